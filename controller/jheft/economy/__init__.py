@@ -1,0 +1,1 @@
+"""Heap strategies and yield. Pure logic: no I/O."""

@@ -1,0 +1,1 @@
+"""Feature maps: which code belongs to which feature."""

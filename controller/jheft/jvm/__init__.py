@@ -1,0 +1,1 @@
+"""Launching JVMs, talking to their agents and reading their process facts."""

@@ -1,0 +1,1 @@
+"""XML policies as typed values."""

@@ -1,0 +1,69 @@
+"""What the controller appends to a journal, one JSON line each."""
+
+from jheft.record.model import (
+    ControllerCost,
+    Decision,
+    Ending,
+    Feature,
+    HeapSample,
+    JvmIdentity,
+    LedgerSample,
+    Record,
+)
+
+
+class RunStarted(Record, kw_only=True, tag="run-started"):
+    format: int
+    command: list[str]
+    started: str
+    policy: str | None = None
+    feature_map: str | None = None
+
+
+class JvmStarted(Record, kw_only=True, tag="jvm-started"):
+    identity: JvmIdentity
+    max_heap_bytes: int
+
+
+class HeapSampled(Record, kw_only=True, tag="heap"):
+    jvm: str
+    sample: HeapSample
+    peak_rss_bytes: int
+
+
+class LedgerSampled(Record, kw_only=True, tag="ledger"):
+    """`features` replaces the JVM's totals; `sample` joins its series."""
+
+    jvm: str
+    sampling_interval_bytes: int
+    derived: bool
+    collected: bool
+    features: list[Feature]
+    sample: LedgerSample
+
+
+class Decided(Record, kw_only=True, tag="decision"):
+    jvm: str
+    decision: Decision
+
+
+class Noted(Record, kw_only=True, tag="note"):
+    """Something that the user should know, about one JVM or the whole run. Repeats are kept once."""
+
+    jvm: str | None = None
+    text: str
+
+
+class JvmEnded(Record, kw_only=True, tag="jvm-ended"):
+    jvm: str
+    time: float
+    ended: Ending
+
+
+class RunEnded(Record, kw_only=True, tag="run-ended"):
+    time: float
+    exit_code: int
+    controller: ControllerCost
+
+
+Entry = RunStarted | JvmStarted | HeapSampled | LedgerSampled | Decided | Noted | JvmEnded | RunEnded

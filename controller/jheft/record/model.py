@@ -1,0 +1,149 @@
+"""The run file. Times are seconds since the run began; a section that was not measured is absent."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+FORMAT = 1
+
+Ending = Literal["exit", "out-of-memory", "killed", "halted", "vanished", "running", "unknown"]
+
+
+class Record(Struct, kw_only=True, omit_defaults=True):
+    """Base of everything stored."""
+
+
+class Site(Record, kw_only=True):
+    """Objects of one class that one line of a feature allocated, itself or through unmapped code."""
+
+    site: str
+    object_class: str
+    allocated_bytes: int
+    allocated_bytes_error: int
+    live_bytes: int
+    live_bytes_error: int
+
+
+class Feature(Record, kw_only=True):
+    """Estimates for one feature. Each `_error` is the half-width of a 95% interval."""
+
+    name: str
+    allocated_bytes: int
+    allocated_bytes_error: int
+    freed_bytes: int
+    freed_bytes_error: int
+    live_bytes: int
+    live_bytes_error: int
+    allocated_objects: int
+    allocated_objects_error: int
+    freed_objects: int
+    freed_objects_error: int
+    live_objects: int
+    live_objects_error: int
+    peak_live_bytes: int = 0
+    sites: list[Site] = []
+
+
+class FeaturePoint(Record, array_like=True):
+    """A feature's totals at one time. `live` is what survived the latest collection."""
+
+    allocated_bytes: int
+    freed_bytes: int
+    live_bytes: int
+    allocated_objects: int
+    freed_objects: int
+    live_objects: int
+
+
+class LedgerSample(Record, kw_only=True):
+    time: float
+    features: dict[str, FeaturePoint]
+
+
+class Ledger(Record, kw_only=True):
+    """How `features` was measured, and its course over time."""
+
+    sampling_interval_bytes: int
+    derived: bool  # there was no map, so features are named after jars and packages
+    collected_at_end: bool  # if not, the closing live figures include garbage
+    samples: list[LedgerSample] = []
+
+
+class HeapSample(Record, kw_only=True):
+    time: float
+    rss_bytes: int
+    committed_bytes: int
+    used_bytes: int
+    live_bytes: int | None = None
+    target_bytes: int | None = None
+    pause_seconds: float  # in total so far
+    concurrent_gc_seconds: float  # CPU time in total so far
+
+
+class Decision(Record, kw_only=True):
+    """A change of the heap target. `release` is the agent letting go, and has no target."""
+
+    time: float
+    action: Literal["hold", "grow", "shrink", "release"]
+    target_bytes: int | None = None
+    reason: str
+    inputs: dict[str, float]  # names end in their unit: _bytes, _seconds, _share; else a plain number
+
+
+class Heap(Record, kw_only=True):
+    max_bytes: int
+    mean_rss_bytes: int
+    peak_rss_bytes: int
+    mean_committed_bytes: int
+    pause_seconds: float
+    concurrent_gc_seconds: float
+    decisions: list[Decision]
+    decisions_dropped: int = 0
+    samples: list[HeapSample] = []
+
+
+class JvmIdentity(Record, kw_only=True):
+    id: str
+    pid: int
+    main: str
+    cwd: str
+    jdk: str
+    collector: str
+    start_time: float
+
+
+class Jvm(JvmIdentity, kw_only=True):
+    """`ended`: `exit` ran its shutdown hooks; `killed` and `halted` did not; `vanished` is one of those two,
+    in a JVM that was not the command itself; `running` outlived the command; `unknown` outlived the controller.
+    """
+
+    ended: Ending
+    end_time: float
+    features: list[Feature] | None = None
+    ledger: Ledger | None = None
+    heap: Heap | None = None
+    notes: list[str] = []
+
+
+class Gate(Record, kw_only=True):
+    name: str
+    held: bool
+
+
+class ControllerCost(Record, kw_only=True):
+    peak_rss_bytes: int
+    cpu_seconds: float
+
+
+class Run(Record, kw_only=True):
+    format: int
+    command: list[str]
+    started: str  # ISO 8601, UTC
+    duration_seconds: float
+    exit_code: int | None  # null when recovered from the journal of a killed controller
+    policy: str | None = None
+    feature_map: str | None = None
+    gates: list[Gate]
+    jvms: list[Jvm]
+    controller: ControllerCost | None = None
+    notes: list[str] = []
