@@ -1,0 +1,40 @@
+"""The JDK fixtures, and the rule that CI skips nothing."""
+
+import os
+
+import pytest
+
+from support import jdks
+
+
+@pytest.fixture(scope="session", params=jdks.SUPPORTED, ids=lambda feature: f"jdk{feature}")
+def jdk(request):
+    """Each supported JDK in turn."""
+    if request.param not in jdks.installed():
+        pytest.skip(f"JDK {request.param} is missing: name its home in JHEFT_TEST_JDKS")
+    return jdks.installed()[request.param]
+
+
+@pytest.fixture(scope="session")
+def any_jdk():
+    """The oldest JDK found, whose classes run on all the others."""
+    if not jdks.installed():
+        pytest.skip("a JDK of release 17 or later is missing: name its home in JHEFT_TEST_JDKS")
+    return jdks.installed()[min(jdks.installed())]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _fail_skip_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _fail_skip_in_ci((yield))
+
+
+def _fail_skip_in_ci(report):
+    if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("CI", "").lower() == "true":
+        report.outcome = "failed"
+        report.longrepr = f"CI allows no skips. {report.longrepr[-1]}"
+    return report
