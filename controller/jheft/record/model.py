@@ -24,22 +24,22 @@ class Site(Record, kw_only=True):
     live_bytes_error: int
 
 
-class Feature(Record, kw_only=True):
+class Feature(Record, kw_only=True, omit_defaults=False):
     """Estimates for one feature. Each `_error` is the half-width of a 95% interval."""
 
     name: str
     allocated_bytes: int
-    allocated_bytes_error: int
+    allocated_bytes_error: int = 0
     freed_bytes: int
-    freed_bytes_error: int
+    freed_bytes_error: int = 0
     live_bytes: int
-    live_bytes_error: int
-    allocated_objects: int
-    allocated_objects_error: int
-    freed_objects: int
-    freed_objects_error: int
-    live_objects: int
-    live_objects_error: int
+    live_bytes_error: int = 0
+    allocated_objects: int = 0
+    allocated_objects_error: int = 0
+    freed_objects: int = 0
+    freed_objects_error: int = 0
+    live_objects: int = 0
+    live_objects_error: int = 0
     peak_live_bytes: int = 0
     sites: list[Site] = []
 
@@ -90,13 +90,15 @@ class Decision(Record, kw_only=True):
     inputs: dict[str, float]  # names end in their unit: _bytes, _seconds, _share; else a plain number
 
 
-class Heap(Record, kw_only=True):
-    max_bytes: int
+class Heap(Record, kw_only=True, omit_defaults=False):
+    """Means are weighted by time. They and the peak come from every sample, though `samples` may be thinned."""
+
+    max_bytes: int = 0
     mean_rss_bytes: int
     peak_rss_bytes: int
-    mean_committed_bytes: int
-    pause_seconds: float
-    concurrent_gc_seconds: float
+    mean_committed_bytes: int = 0
+    pause_seconds: float = 0.0
+    concurrent_gc_seconds: float = 0.0
     decisions: list[Decision]
     decisions_dropped: int = 0
     samples: list[HeapSample] = []
@@ -109,7 +111,7 @@ class JvmIdentity(Record, kw_only=True):
     cwd: str
     jdk: str
     collector: str
-    start_time: float
+    start_time: float = 0.0
 
 
 class Jvm(JvmIdentity, kw_only=True):
@@ -118,7 +120,7 @@ class Jvm(JvmIdentity, kw_only=True):
     """
 
     ended: Ending
-    end_time: float
+    end_time: float = 0.0
     features: list[Feature] | None = None
     ledger: Ledger | None = None
     heap: Heap | None = None
@@ -138,8 +140,8 @@ class ControllerCost(Record, kw_only=True):
 class Run(Record, kw_only=True):
     format: int
     command: list[str]
-    started: str  # ISO 8601, UTC
-    duration_seconds: float
+    started: str = ""  # ISO 8601, UTC
+    duration_seconds: float = 0.0
     exit_code: int | None  # null when recovered from the journal of a killed controller
     policy: str | None = None
     feature_map: str | None = None

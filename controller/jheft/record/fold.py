@@ -1,0 +1,102 @@
+"""The one way from journal entries to a run, for a live controller and for recovery alike."""
+
+from typing import assert_never
+
+from jheft.record.entries import (
+    Decided,
+    Entry,
+    HeapSampled,
+    JvmEnded,
+    JvmStarted,
+    LedgerSampled,
+    Noted,
+    RunEnded,
+    RunStarted,
+)
+from jheft.record.history import JvmHistory
+from jheft.record.model import JvmIdentity, Run
+
+Line = Entry | JvmHistory
+
+MAX_NOTES = 200
+_UNCROWDED_JVMS = 2
+
+
+class Fold:
+    def __init__(self, started: RunStarted) -> None:
+        self._started = started
+        self._ended: RunEnded | None = None
+        self._jvms: dict[str, JvmHistory] = {}
+        self._notes: list[str] = []
+
+    def add(self, line: Line) -> None:
+        match line:
+            case HeapSampled():
+                self._history(line.jvm).add_heap(line)
+            case LedgerSampled():
+                self._history(line.jvm).add_ledger(line)
+            case Decided():
+                self._history(line.jvm).add_decision(line.decision)
+            case Noted():
+                _add_note(self._notes if line.jvm is None else self._history(line.jvm).notes, line.text)
+            case JvmStarted():
+                history = self._history(line.identity.id)
+                history.identity = line.identity
+                history.max_heap_bytes = line.max_heap_bytes
+                history.seen_at(line.identity.start_time)
+            case JvmEnded():
+                history = self._history(line.jvm)
+                history.ended = line.ended
+                history.seen_at(line.time)
+            case JvmHistory():
+                self._jvms[line.identity.id] = line
+            case RunStarted():
+                self._started = line
+            case RunEnded():
+                self._ended = line
+            case _:
+                assert_never(line)
+
+    def checkpoint(self) -> list[Line]:
+        """The fewest lines that fold to this same state."""
+        notes = [Noted(text=text) for text in self._notes]
+        return [self._started, *notes, *self._jvms.values(), *([self._ended] if self._ended else [])]
+
+    def run(self) -> Run:
+        started, ended = self._started, self._ended
+        jvms = [history.jvm() for history in self._jvms.values()]
+        return Run(
+            format=started.format,
+            command=started.command,
+            started=started.started,
+            duration_seconds=ended.time if ended else max((jvm.end_time for jvm in jvms), default=0.0),
+            exit_code=ended.exit_code if ended else None,
+            policy=started.policy,
+            feature_map=started.feature_map,
+            gates=[],
+            jvms=jvms,
+            controller=ended.controller if ended else None,
+            notes=list(self._notes),
+        )
+
+    def _history(self, jvm: str) -> JvmHistory:
+        """Made on first mention, so that one damaged line does not cost a JVM all its samples."""
+        if jvm not in self._jvms:
+            identity = JvmIdentity(id=jvm, pid=0, main="(unknown)", cwd="", jdk="", collector="")
+            self._jvms[jvm] = JvmHistory(identity=identity)
+            self._share_room(self._jvms[jvm])
+        return self._jvms[jvm]
+
+    def _share_room(self, newcomer: JvmHistory) -> None:
+        """Allowances halve each time the number of JVMs doubles, so a build with many forks stays small."""
+        others = len(self._jvms) - 1
+        crowding = 1 << (others // _UNCROWDED_JVMS).bit_length()
+        doubled = others.bit_count() == 1
+        for history in self._jvms.values() if doubled else [newcomer]:
+            history.make_room(crowding)
+
+
+def _add_note(notes: list[str], text: str) -> None:
+    if text in notes or len(notes) > MAX_NOTES:
+        return
+    notes.append(text if len(notes) < MAX_NOTES else f"Notes after the first {MAX_NOTES} were left out.")

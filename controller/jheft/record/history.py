@@ -1,0 +1,141 @@
+"""All that is remembered of one JVM, in bounded space."""
+
+from msgspec import field
+from msgspec.structs import asdict, replace
+
+from jheft.record.entries import HeapSampled, LedgerSampled
+from jheft.record.model import (
+    Decision,
+    Ending,
+    Feature,
+    Heap,
+    HeapSample,
+    Jvm,
+    JvmIdentity,
+    Ledger,
+    LedgerSample,
+    Record,
+)
+from jheft.record.series import Series
+
+MAX_SAMPLES = 2000
+MAX_FEATURE_POINTS = 30_000
+MAX_DECISIONS = 4000
+_MIN_KEPT = 16
+
+
+class JvmHistory(Record, kw_only=True, tag="jvm-checkpoint"):
+    """Also a line of a rotated journal, where it stands for all earlier entries about its JVM."""
+
+    identity: JvmIdentity
+    max_heap_bytes: int = 0
+    ended: Ending = "unknown"
+    last_time: float = 0.0
+    notes: list[str] = []
+    crowding: int = 1  # a run with many JVMs divides each one's allowance by this
+
+    heap_series: Series[HeapSample] = field(default_factory=Series)
+    peak_rss_bytes: int = 0
+    sampled_seconds: float = 0.0
+    rss_byte_seconds: float = 0.0
+    committed_byte_seconds: float = 0.0
+
+    decisions: list[Decision] = []
+    decisions_dropped: int = 0
+
+    ledger: Ledger | None = None
+    ledger_series: Series[LedgerSample] = field(default_factory=Series)
+    features: list[Feature] = []
+    peak_live_bytes: dict[str, int] = {}
+
+    def add_heap(self, entry: HeapSampled) -> None:
+        sample, previous = entry.sample, self.heap_series.latest
+        if previous is not None and sample.time > previous.time:
+            seconds = sample.time - previous.time
+            self.sampled_seconds += seconds
+            self.rss_byte_seconds += seconds * (previous.rss_bytes + sample.rss_bytes) / 2
+            self.committed_byte_seconds += seconds * (previous.committed_bytes + sample.committed_bytes) / 2
+        self.peak_rss_bytes = max(self.peak_rss_bytes, entry.peak_rss_bytes, sample.rss_bytes)
+        self.heap_series.add(sample, self._allowance(MAX_SAMPLES))
+        self.seen_at(sample.time)
+
+    def add_ledger(self, entry: LedgerSampled) -> None:
+        self.features = entry.features
+        self.ledger = Ledger(
+            sampling_interval_bytes=entry.sampling_interval_bytes,
+            derived=entry.derived,
+            collected_at_end=entry.collected,
+        )
+        peaks = self.peak_live_bytes
+        for name, point in entry.sample.features.items():
+            if point.live_bytes > peaks.get(name, 0):
+                peaks[name] = point.live_bytes
+        self.ledger_series.add(entry.sample, self._ledger_allowance(entry.sample))
+        self.seen_at(entry.sample.time)
+
+    def add_decision(self, decision: Decision) -> None:
+        self.decisions.append(decision)
+        self._fit_decisions()
+        self.seen_at(decision.time)
+
+    def seen_at(self, time: float) -> None:
+        self.last_time = max(self.last_time, time)
+
+    def make_room(self, crowding: int) -> None:
+        self.crowding = crowding
+        self.heap_series.fit(self._allowance(MAX_SAMPLES))
+        if self.ledger_series.latest is not None:
+            self.ledger_series.fit(self._ledger_allowance(self.ledger_series.latest))
+        self._fit_decisions()
+
+    def jvm(self) -> Jvm:
+        jvm = Jvm(
+            **asdict(self.identity),
+            ended=self.ended,
+            end_time=self.last_time,
+            heap=self._heap(),
+            notes=list(self.notes),
+        )
+        if self.ledger is not None:
+            jvm.ledger = replace(self.ledger, samples=self.ledger_series.samples())
+            jvm.features = sorted(
+                (replace(each, peak_live_bytes=self.peak_live_bytes.get(each.name, 0)) for each in self.features),
+                key=lambda each: (-each.live_bytes, -each.allocated_bytes, each.name),
+            )
+        return jvm
+
+    def _heap(self) -> Heap | None:
+        last = self.heap_series.latest
+        if last is None and not self.decisions:
+            return None
+        seconds = self.sampled_seconds
+        heap = Heap(
+            max_bytes=self.max_heap_bytes,
+            mean_rss_bytes=0,
+            peak_rss_bytes=self.peak_rss_bytes,
+            decisions=list(self.decisions),
+            decisions_dropped=self.decisions_dropped,
+            samples=self.heap_series.samples(),
+        )
+        if last is not None:
+            heap.mean_rss_bytes = round(self.rss_byte_seconds / seconds) if seconds else last.rss_bytes
+            heap.mean_committed_bytes = (
+                round(self.committed_byte_seconds / seconds) if seconds else last.committed_bytes
+            )
+            heap.pause_seconds = last.pause_seconds
+            heap.concurrent_gc_seconds = last.concurrent_gc_seconds
+        return heap
+
+    def _fit_decisions(self) -> None:
+        """The start shows how the policy settled and the end what led to the outcome, so the middle goes."""
+        allowance = self._allowance(MAX_DECISIONS)
+        excess = len(self.decisions) - allowance
+        if excess > 0:
+            del self.decisions[allowance // 4 : allowance // 4 + excess]
+            self.decisions_dropped += excess
+
+    def _ledger_allowance(self, sample: LedgerSample) -> int:
+        return self._allowance(min(MAX_SAMPLES, MAX_FEATURE_POINTS // max(1, len(sample.features))))
+
+    def _allowance(self, limit: int) -> int:
+        return max(_MIN_KEPT, limit // max(1, self.crowding))

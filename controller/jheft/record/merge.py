@@ -1,0 +1,52 @@
+"""Several runs as one, such as the shards of a test suite."""
+
+from msgspec.structs import replace
+
+from jheft.record.model import FORMAT, ControllerCost, Jvm, Run
+
+
+def merge_runs(runs: list[Run]) -> Run:
+    """Each JVM keeps the clock of its own run. The first failure sets the exit code."""
+    if len(runs) == 1:
+        return runs[0]
+    codes = [run.exit_code for run in runs]
+    notes = [note for run in runs for note in run.notes]
+    if any(run.command != runs[0].command for run in runs):
+        notes.append(f"Merged from {len(runs)} runs of different commands; the first command is shown.")
+    return Run(
+        format=FORMAT,
+        command=runs[0].command,
+        started=min((run.started for run in runs if run.started), default=""),
+        duration_seconds=max(run.duration_seconds for run in runs),
+        exit_code=next((code for code in codes if code), None if None in codes else 0),
+        policy=_distinct([run.policy for run in runs]),
+        feature_map=_distinct([run.feature_map for run in runs]),
+        gates=[gate for run in runs for gate in run.gates],
+        jvms=_with_unique_ids([jvm for run in runs for jvm in run.jvms]),
+        controller=_total_cost([run.controller for run in runs if run.controller]),
+        notes=list(dict.fromkeys(notes)),
+    )
+
+
+def _distinct(names: list[str | None]) -> str | None:
+    return ", ".join(dict.fromkeys(name or "none" for name in names)) if any(names) else None
+
+
+def _total_cost(costs: list[ControllerCost]) -> ControllerCost | None:
+    if not costs:
+        return None
+    return ControllerCost(
+        peak_rss_bytes=max(cost.peak_rss_bytes for cost in costs),
+        cpu_seconds=sum(cost.cpu_seconds for cost in costs),
+    )
+
+
+def _with_unique_ids(jvms: list[Jvm]) -> list[Jvm]:
+    unique: dict[str, Jvm] = {}
+    for jvm in jvms:
+        name, copy = jvm.id, 1
+        while name in unique:
+            copy += 1
+            name = f"{jvm.id}-{copy}"
+        unique[name] = replace(jvm, id=name)
+    return list(unique.values())
