@@ -1,0 +1,1 @@
+"""Workloads and the harness that measures heap policies on them."""
