@@ -1,5 +1,37 @@
 """Sizes and times as people write and read them."""
 
+import re
+
+from jheft.textfile import quote
+
+_QUANTITY = re.compile(r"([0-9]{1,19}(?:\.[0-9]{1,19})?|\.[0-9]{1,19})\s*([a-z]*)")
+_BYTES = {"": 1, "b": 1} | {
+    prefix + suffix: 1024**power for power, prefix in enumerate("kmgt", start=1) for suffix in ("", "b", "i", "ib")
+}
+_MILLISECONDS = {"ms": 1, "s": 1000, "m": 60_000, "min": 60_000, "h": 3_600_000}
+
+
+def parse_size(text: str) -> int:
+    """Bytes. Every unit is binary, as in -Xmx. The ValueError gives cause and remedy; the caller adds the place."""
+    match = _QUANTITY.fullmatch(text.strip().lower())
+    if not match or match[2] not in _BYTES or ("." in match[1] and _BYTES[match[2]] == 1):
+        raise ValueError(f"{quote(text)} is not a size (write it like 512m, 2G or 1.5Gi)")
+    whole, _, fraction = match[1].partition(".")
+    size: int = int(whole + fraction) * _BYTES[match[2]] // 10 ** len(fraction)
+    if size >= 2**50:
+        raise ValueError(f"{quote(text)} is too large (give a size under 1024t)")
+    return size
+
+
+def parse_duration(text: str) -> float:
+    """Seconds. The ValueError gives cause and remedy; the caller adds the place."""
+    match = _QUANTITY.fullmatch(text.strip().lower())
+    if match and not match[2]:
+        raise ValueError(f"{quote(text)} has no unit (write {match[1]}s for seconds, or {match[1]}ms)")
+    if not match or match[2] not in _MILLISECONDS:
+        raise ValueError(f"{quote(text)} is not a time (write it like 500ms, 30s or 5m)")
+    return float(match[1]) * _MILLISECONDS[match[2]] / 1000
+
 
 def format_size(size: float) -> str:
     """Binary units, as in -Xmx: 1 MB is 1024 kB."""
