@@ -1,6 +1,5 @@
 """Fetches jars through Maven or Gradle, so that the user's mirrors, proxies and credentials apply."""
 
-import re
 import shutil
 from pathlib import Path
 
@@ -8,10 +7,10 @@ from buildsupport.catalogue import Library, libraries_of
 from buildsupport.incremental import fingerprint, locked, scratch_folder
 from buildsupport.layout import BUILD
 from buildsupport.process import BuildError, announce, run
+from buildsupport.toolchain import gradle_problem
 
 _CACHE = BUILD / "dependencies"
 _COPY_GOAL = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
-_OLDEST_GRADLE = (7, 3)  # the first that runs on JDK 17
 
 
 def fetch(bundle: str) -> list[Path]:
@@ -24,18 +23,6 @@ def fetch(bundle: str) -> list[Path]:
                 _download(libraries, project)
                 (project / "jars").rename(folder)
     return sorted(folder.glob("*.jar"))
-
-
-def gradle_problem() -> str | None:
-    """Why the Gradle on PATH will not do, if it will not."""
-    try:
-        banner = run("gradle", "--version")
-    except BuildError as error:
-        return f"`gradle --version` fails: {str(error).splitlines()[-1]}"
-    found = re.search(r"^Gradle (\d+)\.(\d+)\S*", banner, re.MULTILINE)
-    if found and (int(found[1]), int(found[2])) < _OLDEST_GRADLE:
-        return f"{found[0]} on PATH is too old for JDK 17"
-    return None
 
 
 def _download(libraries: list[Library], project: Path) -> None:

@@ -1,5 +1,7 @@
 """Runs build tools, and turns their failures into one kind of error."""
 
+from __future__ import annotations
+
 import shlex
 import subprocess
 import sys

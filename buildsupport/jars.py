@@ -1,0 +1,73 @@
+"""Builds the agent's jar and the demo's."""
+
+from pathlib import Path
+
+from buildsupport import native
+from buildsupport.dependencies import fetch
+from buildsupport.incremental import refresh
+from buildsupport.javac import SHORT_LIVED, javac, joined
+from buildsupport.layout import BUILD, BUNDLED, ROOT, files_under, project_version, sources
+from buildsupport.process import announce, run_and_show
+from buildsupport.toolchain import jdk_tool
+
+AGENT = ROOT / "agent/src"
+ASSEMBLER = ROOT / "buildsupport/java"
+DEMO = ROOT / "examples/desktop-search"
+_RECIPE = [Path(__file__), Path(__file__).with_name("javac.py")]
+
+
+def compile_agent(classes: Path, *, strict: bool = False) -> Path:
+    # Release 8, so that an older JVM reached through JAVA_TOOL_OPTIONS can load the premain class and carry on.
+    javac(sources(AGENT / "premain/java", "*.java"), classes, release=8, strict=strict)
+    return javac(sources(AGENT / "main/java", "*.java"), classes, fetch("agent"), strict=strict)
+
+
+def agent_jar() -> Path:
+    own_files = [*sources(AGENT / "premain", "*"), *sources(AGENT / "main", "*")]
+    libraries = fetch("agent")
+    assembler = [_assembler(), *fetch("relocator")]
+    named = {
+        native.place_in_jar(): native.library(),
+        "META-INF/LICENSE": ROOT / "LICENSE",
+        "META-INF/NOTICE": ROOT / "NOTICE",
+    }
+    version = project_version()
+
+    def assemble(draft: Path) -> None:
+        announce("building jheft.jar")
+        folders = [compile_agent(draft.parent / "classes"), AGENT / "main/resources"]
+        run_and_show(
+            *(jdk_tool("java"), *SHORT_LIVED, "-cp", joined(assembler), "jheft.packaging.AgentJar", draft, version),
+            *(word for folder in folders if folder.is_dir() for word in ("--folder", str(folder))),
+            *(word for library in libraries for word in ("--library", str(library))),
+            *(word for name, path in named.items() for word in ("--file", f"{name}={path}")),
+        )
+
+    inputs = [*own_files, *libraries, *assembler, *named.values(), *_RECIPE]
+    return refresh(BUNDLED / "jheft.jar", [*inputs, version], assemble)
+
+
+def demo_jar() -> Path:
+    units = sources(DEMO / "src/main/java", "*.java")
+    resources = DEMO / "src/main/resources"
+
+    def make(draft: Path) -> None:
+        announce("building desktop-search.jar")
+        _archive(draft, [javac(units, draft.parent / "classes"), resources], "--main-class", "search.Main")
+
+    return refresh(BUNDLED / "demo/desktop-search.jar", [*units, *files_under(resources), *_RECIPE], make)
+
+
+def _assembler() -> Path:
+    units = sources(ASSEMBLER, "*.java")
+    asm = fetch("relocator")
+    return refresh(
+        BUILD / "assembler.jar",
+        [*units, *asm, *_RECIPE],
+        lambda draft: _archive(draft, [javac(units, draft.parent / "classes", asm)]),
+    )
+
+
+def _archive(jar: Path, folders: list[Path], *options: str) -> None:
+    contents = (word for folder in folders if folder.is_dir() for word in ("-C", str(folder), "."))
+    run_and_show(jdk_tool("jar"), "--create", "--file", jar, *options, *contents)

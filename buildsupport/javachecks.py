@@ -1,0 +1,56 @@
+"""Lints all the Java in the repository, and runs the agent's unit tests, without needing Gradle."""
+
+import shutil
+
+from buildsupport import jars, native
+from buildsupport.dependencies import fetch
+from buildsupport.incremental import scratch_folder
+from buildsupport.javac import SHORT_LIVED, javac, joined
+from buildsupport.layout import BUILD, ROOT, files_under, sources
+from buildsupport.process import announce, run_and_show
+from buildsupport.toolchain import jdk_tool
+
+_JAVA_FOLDERS = ("agent", "benchmarks", "buildsupport", "examples", "tests")
+
+
+def checkstyle() -> None:
+    classpath = fetch("checkstyle")
+    announce("running Checkstyle")
+    run_and_show(
+        *(jdk_tool("java"), *SHORT_LIVED, "-cp", joined(classpath), "com.puppycrawl.tools.checkstyle.Main"),
+        *("-c", ROOT / "config/checkstyle/checkstyle.xml"),
+        *(unit for folder in _JAVA_FOLDERS for unit in files_under(ROOT / folder, "*.java")),
+    )
+
+
+def lint() -> None:
+    """Leaves out the benchmark workloads: their own test compiles them, since they need their large libraries."""
+    with scratch_folder(BUILD) as scratch:
+        announce("linting agent")
+        agent = jars.compile_agent(scratch / "agent", strict=True)
+        projects = {
+            jars.AGENT / "test": [agent, *fetch("agent"), *fetch("junit")],
+            jars.ASSEMBLER: fetch("relocator"),
+            **{folder: [agent] for folder in sorted([*ROOT.glob("examples/*"), *ROOT.glob("tests/*")])},
+        }
+        for folder, classpath in projects.items():
+            if units := files_under(folder, "*.java"):
+                announce(f"linting {folder.relative_to(ROOT)}")
+                javac(units, scratch / "others" / folder.relative_to(ROOT), classpath, strict=True)
+
+
+def test() -> None:
+    units = sources(jars.AGENT / "test/java", "*.java")
+    with scratch_folder(BUILD) as scratch:
+        agent = jars.compile_agent(scratch / "agent")
+        library = agent / native.place_in_jar()
+        library.parent.mkdir(parents=True)
+        shutil.copyfile(native.library(), library)
+        classpath = [agent, *jars.AGENT.glob("*/resources"), *fetch("agent"), *fetch("junit")]
+        tests = javac(units, scratch / "tests", classpath)
+        announce("running the Java unit tests")
+        run_and_show(
+            *(jdk_tool("java"), "-ea", "-cp", joined([tests, *classpath])),
+            *("org.junit.platform.console.ConsoleLauncher", "execute", "--scan-classpath", tests),
+            *("--fail-if-no-tests", "--disable-banner", "--disable-ansi-colors", "--details=summary"),
+        )
