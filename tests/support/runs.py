@@ -133,7 +133,7 @@ def jvm_entries(jvm="a", names=NAMES, ticks=120, seed=0, main="com.shop.Main"):
         total = sum(live.values())
         wanted = 2 * total + 32 * MB
         if abs(wanted - target) > target / 6:
-            yield decided(time, wanted, jvm, "grow" if wanted > target else "shrink")
+            yield decided(time, wanted, jvm, "grow" if wanted > target else "shrink", "the live size changed")
             target = wanted
         yield heap_sampled(time, int(target * chance.uniform(1.3, 1.33)), jvm, total, target)
         if tick % 2:

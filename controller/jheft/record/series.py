@@ -1,12 +1,17 @@
 """A time series that stays within a number of points however long it runs."""
 
-from typing import Generic, TypeVar
+from typing import Generic, Protocol, TypeVar
 
-from jheft.record.model import HeapSample, LedgerSample, Record
-
-Sample = TypeVar("Sample", HeapSample, LedgerSample)
+from jheft.record.model import Record
 
 _FINEST_SPACING = 2.0**-6
+
+
+class _Timed(Protocol):
+    time: float
+
+
+Sample = TypeVar("Sample", bound=_Timed)
 
 
 class Series(Record, Generic[Sample], kw_only=True):

@@ -1,0 +1,72 @@
+"""The columns of numbers that the page's script draws."""
+
+from itertools import pairwise
+
+from jheft.record.model import Feature, Heap, Jvm, LedgerSample
+from jheft.report.ranking import leading
+from jheft.report.text import printable
+from jheft.report.wording import decision_phrase, plural
+
+COLOURS = 8  # as many as theme.css defines
+
+
+def feature_colours(jvm: Jvm) -> dict[str, int]:
+    """The features that get a band of their own, each with its place in the palette."""
+    return {feature.name: index for index, feature in enumerate(leading(jvm.features or [], COLOURS))}
+
+
+def chart_data(jvm: Jvm) -> dict[str, object]:
+    data: dict[str, object] = {}
+    samples = jvm.ledger.samples if jvm.ledger else []
+    heap_samples = jvm.heap.samples if jvm.heap else []
+    if jvm.features and samples:
+        data["features"] = _feature_columns(jvm, jvm.features, samples)
+    if jvm.heap and heap_samples:
+        data["heap"] = _heap_columns(jvm.heap)
+    times = [sample.time for sample in samples] + [sample.time for sample in heap_samples]
+    if times:
+        decided = [decision.time for decision in jvm.heap.decisions] if jvm.heap else []
+        data["span"] = [min(jvm.start_time, *times), max(times + decided)]
+    return data
+
+
+def _feature_columns(jvm: Jvm, features: list[Feature], samples: list[LedgerSample]) -> dict[str, object]:
+    colours = feature_colours(jvm)
+    groups = [(printable(name), f"c{colour}", [name]) for name, colour in colours.items()]
+    if rest := [feature.name for feature in features if feature.name not in colours]:
+        groups.append((plural(len(rest), "other"), "rest", rest))
+    times = [sample.time for sample in samples]
+    bands = []
+    for label, colour, names in groups:
+        points = [[sample.features[name] for name in names if name in sample.features] for sample in samples]
+        live = [sum(point.live_bytes for point in group) for group in points]
+        allocated = [sum(point.allocated_bytes for point in group) for group in points]
+        rate = _rates([jvm.start_time, *times], [0, *allocated])
+        bands.append({"label": label, "colour": colour, "live": live, "rate": rate})
+    return {"time": times, "bands": bands}
+
+
+def _rates(times: list[float], totals: list[int]) -> list[int]:
+    """Bytes a second over each interval; one too short to judge by repeats the rate before it."""
+    rates: list[int] = []
+    for (start, before), (end, after) in pairwise(zip(times, totals, strict=True)):
+        if end - start >= 0.01:
+            rates.append(round(max(0, after - before) / (end - start)))
+        else:
+            rates.append(rates[-1] if rates else 0)
+    return rates
+
+
+def _heap_columns(heap: Heap) -> dict[str, object]:
+    return {
+        "time": [sample.time for sample in heap.samples],
+        "rss": [sample.rss_bytes for sample in heap.samples],
+        "committed": [sample.committed_bytes for sample in heap.samples],
+        "target": [sample.target_bytes for sample in heap.samples],
+        "used": [sample.used_bytes for sample in heap.samples],
+        "live": [sample.live_bytes for sample in heap.samples],
+        "decisions": [
+            {"time": each.time, "action": each.action, "text": printable(f"{decision_phrase(each)}: {each.reason}")}
+            for each in heap.decisions
+        ],
+    }

@@ -1,0 +1,161 @@
+"""The summary that closes a run."""
+
+import io
+from collections.abc import Iterator
+from typing import TextIO
+
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from jheft.record.model import Feature, Heap, Jvm, Run
+from jheft.report import wording
+from jheft.report.ranking import largest_jvms, leading
+from jheft.report.text import printable
+from jheft.report.wording import format_count, format_seconds, plural
+from jheft.units import format_size
+
+MAX_JVMS = 6
+MAX_FEATURES = 12
+FEATURES_WITH_SITES = 3
+SITES_PER_FEATURE = 2
+_NARROWEST, _PIPED_WIDTH = 72, 120
+
+
+def print_summary(run: Run, file: TextIO) -> None:
+    # Rendered aside and written in one piece, so that other writers to the terminal cannot split it.
+    target = Console(file=file)
+    rendered = io.StringIO()
+    console = Console(
+        file=rendered,
+        width=max(_NARROWEST, target.width) if target.is_terminal else _PIPED_WIDTH,
+        height=target.height,
+        color_system="standard" if target.color_system else None,
+    )
+    for part in _parts(run):
+        # In a log, a warning stays on one line for grep.
+        console.print(part, soft_wrap=isinstance(part, Text) and not target.is_terminal)
+    summary = "".join(f"{line.rstrip()}\n" for line in rendered.getvalue().splitlines())
+    if not target.encoding.startswith("utf"):
+        summary = summary.replace("±", "~").encode(target.encoding, "backslashreplace").decode(target.encoding)
+    file.write(summary)
+    file.flush()
+
+
+def _parts(run: Run) -> Iterator[RenderableType]:
+    shown = largest_jvms(run.jvms, MAX_JVMS)
+    for jvm in shown:
+        yield from _jvm_parts(jvm)
+    yield Text()
+    if not run.jvms:
+        yield _warning(wording.NO_JVM)
+    elif len(shown) < len(run.jvms):
+        yield _text(f"Not shown: {plural(len(run.jvms) - len(shown), 'smaller JVM')}; --html lists all.", "dim")
+    said = {note for jvm in shown for note in jvm.notes}
+    unsaid = dict.fromkeys(note for jvm in run.jvms for note in jvm.notes if note not in said)
+    yield from map(_warning, [*unsaid, *wording.run_notes(run)])
+    for gate in run.gates:
+        yield _text(f"gate {gate.name}: {'held' if gate.held else 'failed'}", "green" if gate.held else "bold red")
+    if run.exit_code:
+        yield _text(f"The command ended with exit code {run.exit_code}.")
+    if cost := wording.controller_cost(run):
+        yield _text(f"jheft's controller: {cost}", "dim")
+
+
+def _jvm_parts(jvm: Jvm) -> Iterator[RenderableType]:
+    yield Text()
+    style = "" if jvm.ended in ("exit", "running") else "red"
+    yield Text.assemble(_text(jvm.main, "bold"), "  ", _text(", ".join(wording.jvm_facts(jvm)), style))
+    if jvm.features:
+        yield _indented(_feature_table(jvm.features))
+        for caveat in wording.ledger_caveats(jvm):
+            yield _text(f"  {caveat}", "dim")
+        if (sites := _site_table(jvm.features)).row_count:
+            yield _indented(sites)
+    elif jvm.features is not None:
+        yield _text("  Too little was allocated for the sampler to see.", "dim")
+    if jvm.heap:
+        yield _indented(_heap_table(jvm, jvm.heap))
+    if jvm.notes:
+        yield Text()
+        yield from map(_warning, jvm.notes)
+
+
+def _feature_table(features: list[Feature]) -> Table:
+    table = _table()
+    table.add_column("Feature", overflow="fold", style="cyan")
+    for heading in ("Live", "±95%", "Objects", "Peak live", "Allocated", "Freed"):
+        table.add_column(heading, justify="right", no_wrap=True)
+    shown = features if len(features) <= MAX_FEATURES else leading(features, MAX_FEATURES - 1)
+    for feature in shown:
+        _add_sum(table, feature.name, [feature])
+    names = {feature.name for feature in shown}
+    if rest := [feature for feature in features if feature.name not in names]:
+        _add_sum(table, f"{len(rest)} more", rest, "dim")
+    if len(features) > 1:
+        _add_sum(table, "total", features, "bold")
+    return table
+
+
+def _add_sum(table: Table, name: str, features: list[Feature], style: str = "") -> None:
+    """Independent sampling errors add in quadrature. Peaks fall at different times and do not add."""
+    error = sum(feature.live_bytes_error**2 for feature in features) ** 0.5
+    table.add_row(
+        _text(name, "default" if style else ""),
+        format_size(sum(feature.live_bytes for feature in features)),
+        _text(f"±{format_size(error)}" if error else "", "dim"),
+        format_count(sum(feature.live_objects for feature in features)),
+        format_size(features[0].peak_live_bytes) if len(features) == 1 else "",
+        format_size(sum(feature.allocated_bytes for feature in features)),
+        format_size(sum(feature.freed_bytes for feature in features)),
+        style=style,
+    )
+
+
+def _site_table(features: list[Feature]) -> Table:
+    table = _table()
+    table.add_column("Live", justify="right", no_wrap=True)
+    table.add_column("Allocated", justify="right", no_wrap=True)
+    table.add_column("Top sites", overflow="fold")
+    for feature in leading([feature for feature in features if feature.sites], FEATURES_WITH_SITES):
+        table.add_row("", "", _text(feature.name, "cyan"))
+        for site in leading(feature.sites, SITES_PER_FEATURE):
+            place = Text.assemble(_text(site.site), " ", _text(site.object_class, "dim"))
+            table.add_row(format_size(site.live_bytes), format_size(site.allocated_bytes), place)
+    return table
+
+
+def _heap_table(jvm: Jvm, heap: Heap) -> Table:
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="bold", no_wrap=True)
+    table.add_column(overflow="fold")
+    table.add_row("RSS", f"{format_size(heap.mean_rss_bytes)} mean, {format_size(heap.peak_rss_bytes)} peak")
+    if heap.max_bytes:
+        table.add_row("Heap", f"{format_size(heap.mean_committed_bytes)} mean, {format_size(heap.max_bytes)} allowed")
+    if heap.samples:
+        share = wording.pause_share(jvm)
+        paused = f"{format_seconds(heap.pause_seconds)} paused" + (f" ({share:.1%} of the time)" if share else "")
+        table.add_row("GC", f"{paused}, {format_seconds(heap.concurrent_gc_seconds)} of concurrent CPU")
+    if heap.decisions:
+        last = heap.decisions[-1]
+        count = plural(len(heap.decisions) + heap.decisions_dropped, "decision")
+        when = format_seconds(last.time)
+        table.add_row("Policy", _text(f"{count}; last, at {when}, {wording.decision_phrase(last)}: {last.reason}"))
+    return table
+
+
+def _table() -> Table:
+    return Table(box=None, pad_edge=False, padding=(0, 0, 0, 2), header_style="bold")
+
+
+def _indented(table: Table) -> Padding:
+    return Padding(table, (1, 0, 0, 2), expand=False)
+
+
+def _warning(note: str) -> Text:
+    return Text.assemble(("warning: ", "bold yellow"), _text(note))
+
+
+def _text(content: str, style: str = "") -> Text:
+    return Text(printable(content), style)
