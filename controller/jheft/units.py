@@ -2,8 +2,6 @@
 
 import re
 
-from jheft.textfile import quote
-
 _QUANTITY = re.compile(r"([0-9]{1,19}(?:\.[0-9]{1,19})?|\.[0-9]{1,19})\s*([a-z]*)")
 _BYTES = {"": 1, "b": 1} | {
     prefix + suffix: 1024**power for power, prefix in enumerate("kmgt", start=1) for suffix in ("", "b", "i", "ib")
@@ -15,11 +13,11 @@ def parse_size(text: str) -> int:
     """Bytes. Every unit is binary, as in -Xmx. The ValueError gives cause and remedy; the caller adds the place."""
     match = _QUANTITY.fullmatch(text.strip().lower())
     if not match or match[2] not in _BYTES or ("." in match[1] and _BYTES[match[2]] == 1):
-        raise ValueError(f"{quote(text)} is not a size (write it like 512m, 2G or 1.5Gi)")
+        raise ValueError(f"{_quote(text)} is not a size (write it like 512m, 2G or 1.5Gi)")
     whole, _, fraction = match[1].partition(".")
     size: int = int(whole + fraction) * _BYTES[match[2]] // 10 ** len(fraction)
     if size >= 2**50:
-        raise ValueError(f"{quote(text)} is too large (give a size under 1024t)")
+        raise ValueError(f"{_quote(text)} is too large (give a size under 1024t)")
     return size
 
 
@@ -27,9 +25,9 @@ def parse_duration(text: str) -> float:
     """Seconds. The ValueError gives cause and remedy; the caller adds the place."""
     match = _QUANTITY.fullmatch(text.strip().lower())
     if match and not match[2]:
-        raise ValueError(f"{quote(text)} has no unit (write {match[1]}s for seconds, or {match[1]}ms)")
+        raise ValueError(f"{_quote(text)} has no unit (write {match[1]}s for seconds, or {match[1]}ms)")
     if not match or match[2] not in _MILLISECONDS:
-        raise ValueError(f"{quote(text)} is not a time (write it like 500ms, 30s or 5m)")
+        raise ValueError(f"{_quote(text)} is not a time (write it like 500ms, 30s or 5m)")
     return float(match[1]) * _MILLISECONDS[match[2]] / 1000
 
 
@@ -40,3 +38,7 @@ def format_size(size: float) -> str:
             value = size / scale
             return f"{value:.1f} {unit}" if abs(value) < 9.95 else f"{value:.0f} {unit}"
     return f"{size:.0f} B"
+
+
+def _quote(text: str) -> str:
+    return '"' + ascii(text[:40])[1:-1] + ('..."' if len(text) > 40 else '"')

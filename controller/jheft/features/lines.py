@@ -9,6 +9,7 @@ from jheft.textfile import Place
 KeyPath = tuple[str | int, ...]
 
 MAX_DEPTH = 16
+MAX_DOTS = 128
 MAX_TOKENS = 100_000
 
 _TOKEN = re.compile(
@@ -35,10 +36,12 @@ def tokenize(text: str, path: str) -> list[Token]:
             tokens.append(Token(word, line))
             depth += (word in ("[", "{")) - (word in ("]", "}"))
             dots = 0 if word in ("=", ",", "]") else dots + (word == ".")
-            if depth > MAX_DEPTH or dots > MAX_DEPTH * 8:
+            if depth > MAX_DEPTH or dots > MAX_DOTS:
                 raise Place(path, line).error('this is nested too deeply (write each feature as name = ["..."])')
             if len(tokens) > MAX_TOKENS:
-                raise Place(path, line).error("there are too many entries for a feature map (use fewer, wider patterns)")
+                raise Place(path, line).error(
+                    "there are too many entries for a feature map (use fewer, wider patterns)"
+                )
         line += word.count("\n")
     return tokens
 

@@ -97,7 +97,9 @@ class _Reader:
     def _feature(self, table: str, key: str, value: object) -> list[Rule]:
         name, place = key.strip(), self._at(table, key)
         if isinstance(value, dict):
-            raise place.error(f"feature {quote(name)} is a table (write it like {_EXAMPLE}, and quote a name with dots)")
+            raise place.error(
+                f"feature {quote(name)} is a table (write it like {_EXAMPLE}, and quote a name with dots)"
+            )
         if name.lower() == "version" and isinstance(value, int | float):
             raise place.error("version is among the features (move it above [features])")
         rules = []
@@ -123,7 +125,9 @@ class _Reader:
 
 
 def _check_version(version: object, place: Place) -> None:
-    number = float(version) if isinstance(version, str) and re.fullmatch(r"\s*[0-9.]?[0-9]\s*", version) else version
+    number = (
+        float(version) if isinstance(version, str) and re.fullmatch(r"\s*[0-9]+(\.[0-9]+)?\s*", version) else version
+    )
     if isinstance(number, bool) or not isinstance(number, int | float) or not number >= FORMAT_VERSION:
         raise place.error(f"this is not a version of the feature map format (write version = {FORMAT_VERSION})")
     if number > FORMAT_VERSION:

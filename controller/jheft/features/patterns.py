@@ -118,5 +118,7 @@ def _check_characters(glob: str, allowed: str) -> None:
     for char in re.findall(r"\W", glob):
         # Java names may also hold combining marks and currency signs.
         if char not in allowed and unicodedata.category(char) not in ("Mn", "Mc", "Sc"):
-            remedy = "give each pattern its own quotes" if char in ",;" else "use Java names, with * and ** as wildcards"
+            remedy = (
+                "give each pattern its own quotes" if char in ",;" else "use Java names, with * and ** as wildcards"
+            )
             raise ValueError(f"has a {quote(char)} ({remedy})")

@@ -102,9 +102,10 @@ def _element(node: etree._Element, start_tags: Iterator[tuple[Place, dict[str, P
     if str(node.tag).startswith("{"):
         raise place.error("policies use no XML namespace (remove xmlns)")
     attributes: dict[str, Value] = {}
-    for written, text in node.items():
+    for key, text in node.items():
+        written = str(key)
         if not written.startswith(_EDITOR_HINT):
-            value = Value(written.lower(), " ".join(text.split()), attribute_places.get(written, place))
+            value = Value(written.lower(), " ".join(str(text).split()), attribute_places.get(written, place))
             if attributes.setdefault(value.name, value) is not value:
                 raise value.place.error(f"{quote(value.name)} is given twice (keep one)")
     own_text = " ".join([node.text or "", *(child.tail or "" for child in node)])

@@ -35,11 +35,11 @@ class Schema:
             self.check_names(child)
 
     def validate(self, root: Element) -> None:
-        validator = etree.XMLSchema(self._root)
-        if not validator.validate(_as_xml(root)):
-            first = validator.error_log[0]
-            place = root.place._replace(line=first.line)
-            raise place.error(f"policy.xsd does not allow this: {first.message} (see docs/policies.md)")
+        """A document that passed `check_names` and the readers of its values should pass here too."""
+        try:
+            etree.XMLSchema(self._root).assertValid(_as_xml(root))
+        except etree.DocumentInvalid as error:
+            raise root.place.error(f"policy.xsd does not allow this: {error} (see docs/policies.md)") from None
 
     def _declaration(self, name: str) -> etree._Element:
         return self._root.findall(f"xs:element[@name='{name}']", _XS)[0]
@@ -73,7 +73,6 @@ class Schema:
 
 def _as_xml(element: Element) -> etree._Element:
     node = etree.Element(element.name, {name: value.text for name, value in element.attributes.items()})
-    node.sourceline = min(element.place.line or 1, 65535)  # libxml2 keeps 16 bits
     node.text = element.text or None
     node.extend([_as_xml(child) for child in element.children])
     return node
