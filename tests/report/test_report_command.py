@@ -56,3 +56,11 @@ def test_bad_usage_changes_nothing(options, complaint):
         report("run.json", *options)
     assert read_run(Path("run.json")) == typical_run()
     assert not Path("out").exists()
+
+
+def test_an_absurd_number_is_bad_input():
+    run = typical_run()
+    run.jvms[0].features[0].live_bytes = 10**400
+    write_run(run, Path("run.json"))
+    with pytest.raises(InputError, match=r"run\.json: "):
+        report("run.json")

@@ -8,6 +8,7 @@ import click
 
 from jheft.errors import InputError
 from jheft.record.merge import merge_runs
+from jheft.record.model import Run
 from jheft.record.runfile import check_writable, read_run, write_run
 
 _FILE = click.Path(path_type=Path, readable=False)  # our own checks name the remedy too
@@ -22,11 +23,18 @@ def command(inputs: tuple[Path, ...], page: Path | None, output: Path | None) ->
 
     Several inputs are merged into one report.
     """
+    _check_outputs(inputs, page, output)
+    distinct = {os.path.realpath(path): path for path in inputs}.values()
+    try:
+        _report(merge_runs([read_run(path) for path in distinct]), page, output)
+    except OverflowError:
+        place = ", ".join(map(str, distinct))
+        raise InputError(f"{place}: a number is too large to be a size or a time; use the unedited file") from None
+
+
+def _report(run: Run, page: Path | None, output: Path | None) -> None:
     from jheft.report.terminal import print_summary
 
-    _check_outputs(inputs, page, output)
-    distinct = {os.path.realpath(path): path for path in inputs}
-    run = merge_runs([read_run(path) for path in distinct.values()])
     # Files come first: a reader such as `head` may close the pipe under the summary.
     if output:
         write_run(run, output)

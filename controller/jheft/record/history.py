@@ -31,7 +31,7 @@ class JvmHistory(Record, kw_only=True, tag="jvm-checkpoint"):
     max_heap_bytes: int = 0
     ended: Ending = "unknown"
     last_time: float = 0.0
-    notes: list[str] = []
+    notes: list[str] = field(default_factory=list)
     crowding: int = 1  # a run with many JVMs divides each one's allowance by this
 
     heap_series: Series[HeapSample] = field(default_factory=Series)
@@ -40,13 +40,13 @@ class JvmHistory(Record, kw_only=True, tag="jvm-checkpoint"):
     rss_byte_seconds: float = 0.0
     committed_byte_seconds: float = 0.0
 
-    decisions: list[Decision] = []
+    decisions: list[Decision] = field(default_factory=list)
     decisions_dropped: int = 0
 
     ledger: Ledger | None = None
     ledger_series: Series[LedgerSample] = field(default_factory=Series)
-    features: list[Feature] = []
-    peak_live_bytes: dict[str, int] = {}
+    features: list[Feature] = field(default_factory=list)
+    peak_live_bytes: dict[str, int] = field(default_factory=dict)
 
     def add_heap(self, entry: HeapSampled) -> None:
         sample, previous = entry.sample, self.heap_series.latest

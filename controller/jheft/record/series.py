@@ -2,6 +2,8 @@
 
 from typing import Generic, Protocol, TypeVar
 
+from msgspec import field
+
 from jheft.record.model import Record
 
 _FINEST_SPACING = 2.0**-6
@@ -17,7 +19,7 @@ Sample = TypeVar("Sample", bound=_Timed)
 class Series(Record, Generic[Sample], kw_only=True):
     """Keeps the first sample in each slot of `spacing` seconds, and the latest. Slots double when it is full."""
 
-    kept: list[Sample] = []
+    kept: list[Sample] = field(default_factory=list)
     latest: Sample | None = None
     spacing: float = 0.0
 
