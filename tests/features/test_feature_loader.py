@@ -102,6 +102,7 @@ def test_a_bad_pattern_is_named_with_its_line(load, pattern, words):
         ('[[features]]\na = "A"', 1, "not a table"),
         ('[features]\na = "A"\n[Features]\nb = "B"', 3, "given twice"),
         ('[features]\na = "A"\na = "B"\n', 3, "given twice"),
+        ('[features]\na =\xa0"A"', 2, "column 4 has the invisible character"),
         ("[features]\na = []", 2, "has no patterns"),
         ('[features]\na = ["!A"]', 2, "only exclusions"),
         ('[features]\na = ["A",\n1.5]', 3, "not a string"),

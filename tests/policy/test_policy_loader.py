@@ -174,6 +174,10 @@ def test_damage_never_gives_a_traceback_or_a_validators_words(load):
     assert [each for each in messages if not re.fullmatch(r"p\.xml:\d+: .+ \(.+\)", each) or "xsd" in each] == []
 
 
+def test_the_manual_states_the_default_yield():
+    assert f"| `yield` | `{Balanced().marginal_yield:g}` |" in (ROOT / "docs/policies.md").read_text()
+
+
 def test_the_manuals_examples_load(load):
     examples = re.findall(r"```xml\n(.*?)```", (ROOT / "docs/policies.md").read_text(), re.S)
     assert [load(example).name for example in examples] == ["tenant-b", "thrifty"]

@@ -48,8 +48,12 @@ def _parse(text: str, path: str) -> dict[str, object]:
         return tomllib.loads(text)
     except ValueError as error:  # TOMLDecodeError, or an integer too long to convert
         message = str(error)
-    at = re.search(r"\(at line (\d+), column \d+\)$", message)
+    at = re.search(r"\(at line (\d+), column (\d+)\)$", message)
     place = Place(path, int(at[1]) if at else text.rstrip().count("\n") + 1)
+    if at:
+        found = text.split("\n")[int(at[1]) - 1][int(at[2]) - 1 :][:1]
+        if not found.isascii() and not found.isprintable():
+            raise place.error(f"column {at[2]} has the invisible character {quote(found)} (type a plain space instead)")
     known = (problem for start, problem in _SYNTAX_ERRORS.items() if message.startswith(start))
     raise place.error(next(known, f"this is not valid TOML (under [features], write lines like {_EXAMPLE})"))
 
