@@ -6,18 +6,17 @@ import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.util.logging.Level;
 import java.util.logging.Logger;
-import javax.xml.transform.TransformerFactory;
-import javax.xml.transform.sax.SAXResult;
-import javax.xml.transform.stream.StreamSource;
+import javax.xml.parsers.SAXParserFactory;
 import org.apache.fop.apps.Fop;
 import org.apache.fop.apps.FopFactory;
 import org.apache.fop.apps.MimeConstants;
+import org.xml.sax.InputSource;
 import workloads.common.Checksum;
 import workloads.common.Driver;
 
 /** One thread typesets reports from XSL-FO to PostScript. The live set rises and falls with each report. */
 public final class Main {
-    private static final int REPORTS = 100;
+    private static final int REPORTS = 75;
 
     private Main() {
     }
@@ -45,8 +44,8 @@ public final class Main {
     private static String typeset(FopFactory factory, String report) throws Exception {
         ByteArrayOutputStream postScript = new ByteArrayOutputStream();
         Fop fop = factory.newFop(MimeConstants.MIME_POSTSCRIPT, postScript);
-        TransformerFactory.newInstance().newTransformer()
-                .transform(new StreamSource(new StringReader(report)), new SAXResult(fop.getDefaultHandler()));
+        SAXParserFactory.newDefaultNSInstance().newSAXParser()
+                .parse(new InputSource(new StringReader(report)), fop.getDefaultHandler());
         return postScript.toString(StandardCharsets.ISO_8859_1);
     }
 }
