@@ -27,7 +27,7 @@ def test_checksum_depends_on_the_work_and_not_on_the_jvm(name, tmp_path, monkeyp
     monkeypatch.chdir(tmp_path)
     first = checksum(name, TINY, "-XX:+UseG1GC")
     assert checksum(name, TINY, "-XX:+UseParallelGC", "-Duser.language=tr", "-Duser.country=TR") == first
-    assert checksum(name, 2 * TINY, "-XX:+UseParallelGC") != first
+    assert checksum(name, 3 * TINY, "-XX:+UseParallelGC") != first
     assert list(tmp_path.iterdir()) == []
 
 
@@ -39,7 +39,7 @@ def test_bad_scale_is_refused(scale):
 
 
 def test_unknown_workload_lists_the_known_ones():
-    with pytest.raises(workloads.WorkloadError, match='unknown workload "h3".*h2, lucene'):
+    with pytest.raises(workloads.WorkloadError, match=r'unknown workload "h3".*h2, lucene'):
         workloads.arguments("h3")
 
 
