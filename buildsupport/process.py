@@ -13,7 +13,7 @@ class BuildError(Exception):
 
 
 def announce(step: str) -> None:
-    print(f"[jheft] {step}", file=sys.stderr, flush=True)
+    sys.stderr.write(f"[jheft] {step}\n")  # one write, which threads cannot split
 
 
 def run(*command: str | Path, cwd: Path | None = None) -> str:
