@@ -6,7 +6,7 @@ import workloads.common.Resources;
 
 /** Order processing in an in-memory database: four terminals, and a live set that stays level. */
 public final class Main {
-    private static final int TRANSACTIONS_PER_TERMINAL = 13_000;
+    private static final int TRANSACTIONS_PER_TERMINAL = 14_000;
 
     private Main() {
     }

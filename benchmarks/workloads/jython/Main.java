@@ -8,7 +8,7 @@ import workloads.common.Resources;
 
 /** One thread runs a Python script that mixes text processing, a graph search, an interpreter and big integers. */
 public final class Main {
-    private static final int ROUNDS = 70;
+    private static final int ROUNDS = 80;
 
     private Main() {
     }
