@@ -1,0 +1,86 @@
+#include "heap_watch.h"
+
+#include <chrono>
+
+namespace jheft {
+namespace {
+
+std::string collector_name(const VmStructs& structs) {
+  constexpr std::pair<const char*, const char*> kCollectors[] = {
+      {"UseG1GC", "G1"}, {"UseSerialGC", "Serial"},         {"UseParallelGC", "Parallel"},
+      {"UseZGC", "ZGC"}, {"UseShenandoahGC", "Shenandoah"}, {"UseEpsilonGC", "Epsilon"}};
+  for (auto [flag, name] : kCollectors) {
+    if (find_flag(structs, flag).read() == 1) return name;
+  }
+  return "unknown";
+}
+
+}  // namespace
+
+int64_t monotonic_nanos() { return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count(); }
+
+HeapWatch::HeapWatch(const void* inside_libjvm, bool tested_jdk)
+    : structs_(inside_libjvm), collector_(collector_name(structs_)), cause_(structs_) {
+  if (collector_ != "G1" || !tested_jdk) return;
+  auto sizes = std::make_unique<G1Sizes>(structs_);
+  if (!sizes->found()) return;
+  sizes_ = std::move(sizes);
+  knob_ = std::make_unique<G1Knob>(structs_, *sizes_);
+}
+
+void HeapWatch::pause_started() {
+  std::lock_guard lock(lock_);
+  if (depth_++ > 0) return;
+  started_ = monotonic_nanos();
+  if (knob_) knob_->pause_started(started_);
+}
+
+void HeapWatch::pause_ended() {
+  std::lock_guard lock(lock_);
+  if (depth_ == 0 || --depth_ > 0) return;  // events may have been switched on in mid-pause
+  int64_t now = monotonic_nanos();
+  bool is_explicit = cause_.is_explicit() && !own_cycle_;
+  pauses_++;
+  pause_nanos_ += now - started_;
+  if (is_explicit) {
+    explicit_pauses_++;
+    explicit_nanos_ += now - started_;
+  }
+  if (!knob_) return;
+
+  knob_->pause_ended(started_, now, !is_explicit);
+  retained_ = sizes_->retained();
+  // Only the remark and cleanup pauses of a marking cycle leave eden occupied.
+  bool marked = sizes_->eden() > 0;
+  marking_pauses_ += marked;
+  if (marked || is_explicit || retained_ < least_retained_) least_retained_ = retained_;
+}
+
+void HeapWatch::own_cycle(bool running) {
+  if (knob_) knob_->make_explicit_gc_concurrent(running);
+  std::lock_guard lock(lock_);
+  own_cycle_ = running;
+  if (running) return;
+  own_cycles_++;
+  least_retained_ = retained_;  // in an idle JVM, even marking pauses find eden empty
+}
+
+std::string HeapWatch::report() {
+  int64_t now = monotonic_nanos();
+  Json json;
+  json.open('{');
+  if (int64_t at = out_of_memory_at_) json.key("out_of_memory_nanos_ago").whole(now - at);
+  std::lock_guard lock(lock_);
+  json.key("pauses").whole(pauses_).key("pause_nanos").whole(pause_nanos_);
+  json.key("explicit_pauses").whole(explicit_pauses_).key("explicit_nanos").whole(explicit_nanos_);
+  if (knob_) {
+    json.key("g1").open('{');
+    json.key("retained_bytes").whole(retained_).key("least_retained_bytes").whole(least_retained_);
+    json.key("marking_pauses").whole(marking_pauses_).key("own_cycles").whole(own_cycles_);
+    knob_->write(json, now);
+    json.close('}');
+  }
+  return json.close('}').str();
+}
+
+}  // namespace jheft

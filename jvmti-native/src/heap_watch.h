@@ -1,0 +1,49 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "g1_knob.h"
+#include "gc_cause.h"
+
+namespace jheft {
+
+int64_t monotonic_nanos();
+
+// Follows the collector's pauses, on any collector. On G1 it also reads the sizes and drives the knob.
+class HeapWatch {
+ public:
+  HeapWatch(const void* inside_libjvm, bool tested_jdk);
+
+  const std::string& collector() const { return collector_; }
+  G1Knob* knob() const { return knob_.get(); }  // null unless G1 on a tested JDK
+  uint64_t pauses() const { return pauses_; }
+
+  void pause_started();
+  void pause_ended();
+  void ran_out_of_memory() { out_of_memory_at_ = monotonic_nanos(); }
+  void own_cycle(bool running);
+
+  std::string report();
+
+ private:
+  VmStructs structs_;
+  std::string collector_;
+  GcCause cause_;
+  std::unique_ptr<G1Sizes> sizes_;
+  std::unique_ptr<G1Knob> knob_;
+
+  std::atomic<uint64_t> pauses_{0};
+  std::atomic<int64_t> out_of_memory_at_{0};
+
+  std::mutex lock_;
+  int depth_ = 0;
+  bool own_cycle_ = false;
+  int64_t started_ = 0, pause_nanos_ = 0, explicit_nanos_ = 0;
+  uint64_t explicit_pauses_ = 0, marking_pauses_ = 0, own_cycles_ = 0;
+  uint64_t retained_ = 0, least_retained_ = 0;
+};
+
+}  // namespace jheft
