@@ -1,0 +1,3 @@
+from jheft.cli.main import main
+
+main()

@@ -1,0 +1,70 @@
+"""Carries readings to a governor, and its orders to the agent."""
+
+from jheft.control.recorder import JvmRecorder
+from jheft.economy.governor import Governor
+from jheft.economy.observation import MEGABYTE, Observation
+from jheft.jvm.channel import Channel
+from jheft.jvm.messages import Hello, Snapshot
+from jheft.jvm.process import Usage
+from jheft.policy.model import HeapPolicy
+from jheft.units import format_size
+
+LEASE_SECONDS = 3.0
+
+
+def observation_of(time: float, snapshot: Snapshot, usage: Usage) -> Observation | None:
+    """None unless the JVM runs a G1 that the agent can read."""
+    gc = snapshot.gc
+    if gc is None or gc.g1 is None:
+        return None
+    return Observation(
+        time=time,
+        rss_bytes=usage.memory.rss_bytes,
+        committed_bytes=snapshot.committed_bytes,
+        retained_bytes=gc.g1.retained_bytes,
+        least_retained_bytes=gc.g1.least_retained_bytes,
+        pauses=gc.pauses,
+        marking_pauses=gc.g1.marking_pauses,
+        explicit_pauses=gc.explicit_pauses,
+        own_cycles=gc.g1.own_cycles,
+        pause_seconds=(gc.pause_nanos - gc.explicit_nanos) / 1e9,
+        concurrent_gc_seconds=usage.concurrent_gc_seconds,
+        cpu_seconds=usage.cpu_seconds,
+        held_bytes=gc.g1.held_bytes,
+        guard_trips=gc.g1.guard_trips,
+        guard_pause_share=gc.g1.guard_pause_percent / 100,
+    )
+
+
+class HeapControl:
+    def __init__(self, policy: HeapPolicy, hello: Hello, recorder: JvmRecorder) -> None:
+        self._policy = policy
+        self._floor_bytes = hello.floor_bytes
+        self._recorder = recorder
+        self._governor = Governor(policy, jvm_floor_bytes=hello.floor_bytes, jvm_max_bytes=hello.max_heap_bytes)
+
+    def step(self, channel: Channel, now: Observation, live_bytes: int) -> None:
+        orders = self._governor.step(now, live_bytes)
+        if orders.decision:
+            self._recorder.decided(orders.decision)
+        if orders.target_bytes is None:
+            return
+        channel.hold_heap(
+            orders.target_bytes,
+            young_percent=orders.young_percent,
+            lease_seconds=None if self._policy.hold_when_lost else LEASE_SECONDS,
+            guard_share=self._policy.guard_pause_share,
+            trips_seen=now.guard_trips,
+        )
+        if orders.cycle:
+            channel.request_cycle()
+        if orders.trim:
+            channel.request_trim()
+
+    def conclude(self) -> None:
+        if (cost := self._governor.floor_cost_bytes) >= MEGABYTE:
+            self._recorder.note(
+                f"the JVM's floor of {format_size(self._floor_bytes)} (-Xms or AlwaysPreTouch) kept the heap "
+                f"{format_size(cost)} larger, on average, than the policy wanted; "
+                'lower it, or put floor="override" on <heap>'
+            )

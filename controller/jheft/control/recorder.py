@@ -1,0 +1,105 @@
+"""Turns what one agent reports into journal entries."""
+
+from collections.abc import Callable
+
+from jheft.features.model import FeatureMap
+from jheft.jvm.messages import FeatureReport, Hello, LedgerReport, Snapshot
+from jheft.jvm.process import Usage
+from jheft.record.entries import Decided, Entry, HeapSampled, JvmEnded, JvmStarted, LedgerSampled, Noted
+from jheft.record.model import Decision, Ending, Feature, FeaturePoint, HeapSample, JvmIdentity, LedgerSample, Site
+
+
+class JvmRecorder:
+    def __init__(
+        self, append: Callable[[Entry], None], jvm_id: str, origin_nanos: int, feature_map: FeatureMap | None
+    ) -> None:
+        self._append = append
+        self._id = jvm_id
+        self._origin_nanos = origin_nanos
+        self._derived = feature_map is None
+
+    def time_of(self, nanos: int) -> float:
+        return round((nanos - self._origin_nanos) / 1e9, 4)
+
+    def started(self, pid: int, hello: Hello) -> None:
+        identity = JvmIdentity(
+            id=self._id,
+            pid=pid,
+            main=hello.main,
+            cwd=hello.cwd,
+            jdk=hello.jdk,
+            collector=hello.collector,
+            start_time=self.time_of(hello.started_nanos),
+        )
+        self._append(JvmStarted(identity=identity, max_heap_bytes=hello.max_heap_bytes))
+
+    def heap(self, snapshot: Snapshot, usage: Usage, live_bytes: int | None) -> None:
+        gc = snapshot.gc
+        sample = HeapSample(
+            time=self.time_of(snapshot.nanos),
+            rss_bytes=usage.memory.rss_bytes,
+            committed_bytes=snapshot.committed_bytes,
+            used_bytes=snapshot.used_bytes,
+            live_bytes=live_bytes,
+            target_bytes=(gc.g1.held_bytes or None) if gc and gc.g1 else None,
+            pause_seconds=round(gc.pause_nanos / 1e9, 4) if gc else 0.0,
+            concurrent_gc_seconds=round(usage.concurrent_gc_seconds, 4),
+        )
+        self._append(HeapSampled(jvm=self._id, sample=sample, peak_rss_bytes=usage.memory.peak_rss_bytes))
+
+    def ledger(self, nanos: int, report: LedgerReport, *, collected: bool) -> None:
+        points = {feature.name: _point(feature) for feature in report.features}
+        self._append(
+            LedgerSampled(
+                jvm=self._id,
+                sampling_interval_bytes=report.interval_bytes,
+                derived=self._derived,
+                collected=collected,
+                features=[_totals(feature) for feature in report.features],
+                sample=LedgerSample(time=self.time_of(nanos), features=points),
+            )
+        )
+
+    def decided(self, decision: Decision) -> None:
+        self._append(Decided(jvm=self._id, decision=decision))
+
+    def note(self, text: str) -> None:
+        self._append(Noted(jvm=self._id, text=text))
+
+    def ended(self, nanos: int, ending: Ending) -> None:
+        self._append(JvmEnded(jvm=self._id, time=self.time_of(nanos), ended=ending))
+
+
+def _point(feature: FeatureReport) -> FeaturePoint:
+    amounts = (feature.allocated, feature.freed, feature.survived)
+    return FeaturePoint(*(amount.bytes for amount in amounts), *(amount.objects for amount in amounts))
+
+
+def _totals(feature: FeatureReport) -> Feature:
+    allocated, freed, live = feature.allocated, feature.freed, feature.live
+    return Feature(
+        name=feature.name,
+        allocated_bytes=allocated.bytes,
+        allocated_bytes_error=allocated.bytes_error,
+        freed_bytes=allocated.bytes - live.bytes,  # rounded apart, the three might not add up
+        freed_bytes_error=freed.bytes_error,
+        live_bytes=live.bytes,
+        live_bytes_error=live.bytes_error,
+        allocated_objects=allocated.objects,
+        allocated_objects_error=allocated.objects_error,
+        freed_objects=allocated.objects - live.objects,
+        freed_objects_error=freed.objects_error,
+        live_objects=live.objects,
+        live_objects_error=live.objects_error,
+        sites=[
+            Site(
+                site=site.site,
+                object_class=site.object_class,
+                allocated_bytes=site.allocated.bytes,
+                allocated_bytes_error=site.allocated.bytes_error,
+                live_bytes=site.live.bytes,
+                live_bytes_error=site.live.bytes_error,
+            )
+            for site in feature.sites
+        ],
+    )

@@ -1,0 +1,45 @@
+"""When to ask G1 for a marking cycle. It resizes only in one, and only one reveals the live size."""
+
+from jheft.economy.observation import MEGABYTE, Observation
+
+# CPU time of a cycle: a fixed part, and marking the live objects.
+_CYCLE_SECONDS, _CYCLE_SECONDS_PER_BYTE = 0.01, 0.0013 / MEGABYTE
+_SHRINK_BUDGET, _SURVEY_BUDGET = 0.05, 0.01
+_LEAST_SURVEY_GAP = 5.0
+_LONGEST_GAP = 300.0
+_TOLERANCE = 0.08
+_LEAST_ERROR_BYTES = 8 * MEGABYTE
+
+
+class CyclePlanner:
+    def __init__(self) -> None:
+        self._marked_at = -_LONGEST_GAP
+        self._markings = (0, 0)
+        self._pending_after: int | None = None
+        self._fruitless = 0
+        self._target_bytes = 0
+        self._pauses_when_marked = 0
+
+    def wants_cycle(self, now: Observation, live_bytes: int, target_bytes: int) -> bool:
+        if (markings := (now.marking_pauses, now.own_cycles)) != self._markings:
+            self._markings, self._marked_at, self._pauses_when_marked = markings, now.time, now.pauses
+        if self._pending_after == now.own_cycles:
+            return False
+        self._pending_after = None
+
+        error = now.committed_bytes - target_bytes
+        on_target = abs(error) <= max(_TOLERANCE * target_bytes, _LEAST_ERROR_BYTES)
+        if target_bytes != self._target_bytes or (on_target and now.pauses > self._pauses_when_marked):
+            self._fruitless, self._target_bytes = 0, target_bytes
+
+        # While G1 keeps marking by itself no gap passes, and the target rides on its cycles for nothing.
+        cost = _CYCLE_SECONDS + _CYCLE_SECONDS_PER_BYTE * live_bytes
+        if on_target:
+            gap = max(_LEAST_SURVEY_GAP, cost / _SURVEY_BUDGET)
+        else:
+            gap = cost / _SHRINK_BUDGET if error > 0 else cost
+        if now.time - self._marked_at < min(gap * 2**self._fruitless, _LONGEST_GAP):
+            return False
+        self._fruitless = min(self._fruitless + 1, 16)
+        self._pending_after = now.own_cycles
+        return True

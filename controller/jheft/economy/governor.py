@@ -1,0 +1,125 @@
+"""One JVM's heap under one policy: observations in, orders out."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from jheft.economy.balanced import BalancedStrategy
+from jheft.economy.cycles import CyclePlanner
+from jheft.economy.matrix import MatrixStrategy
+from jheft.economy.observation import MEGABYTE, Observation, Period, Proposal, Strategy, gc_share
+from jheft.policy.model import Balanced, HeapPolicy
+from jheft.record.model import Decision
+from jheft.units import format_size
+
+_FIRST_HEADROOM = 64 * MEGABYTE
+_LEAST_TARGET = 16 * MEGABYTE
+_LEAST_HEAP_PER_LIVE = 1.15
+# Retained bytes beyond this share of the target crowd out the young generation, be they live or not.
+_CROWDED = 0.8
+_FIRST_REST, _LONGEST_REST, _TRIPS_FORGOTTEN_AFTER = 0.5, 60.0, 120.0
+
+
+@dataclass(frozen=True)
+class Orders:
+    """With no target, the heap is left to G1."""
+
+    target_bytes: int | None = None
+    young_percent: int = 0
+    cycle: bool = False
+    trim: bool = False
+    decision: Decision | None = None
+
+
+class Governor:
+    def __init__(self, policy: HeapPolicy, *, jvm_floor_bytes: int, jvm_max_bytes: int) -> None:
+        self._policy = policy
+        rule = policy.strategy
+        self._strategy: Strategy = BalancedStrategy(rule) if isinstance(rule, Balanced) else MatrixStrategy(rule)
+        self._cycles = CyclePlanner()
+        self._most = min(policy.max_bytes or jvm_max_bytes, jvm_max_bytes)
+        self._least = min(policy.min_bytes or _LEAST_TARGET, self._most)
+        self._floor = 0 if policy.override_floor else jvm_floor_bytes
+        self._previous: Observation | None = None
+        self._target: int | None = None
+        self._wanted = 0.0
+        self._rest = _FIRST_REST
+        self._rest_until = self._trimmed_at = 0.0
+        self._floor_byte_seconds = self._seconds = 0.0
+
+    @property
+    def floor_cost_bytes(self) -> float:
+        """How much larger the JVM's own floor has kept the target, on average."""
+        return self._floor_byte_seconds / self._seconds if self._seconds else 0.0
+
+    def step(self, now: Observation, live_bytes: int) -> Orders:
+        previous, self._previous = self._previous, now
+        if previous is None:
+            start = Proposal(now.retained_bytes + _FIRST_HEADROOM, "start small, and grow as GC load shows a need", {})
+            return self._orders(now, live_bytes, start)
+        if self._target is None:
+            if now.time < self._rest_until:
+                return Orders()
+            return self._orders(now, live_bytes, Proposal(now.committed_bytes, "resume from the size that G1 chose", {}))
+        if not now.held_bytes:
+            return self._released(previous, now, live_bytes)
+
+        period = self._period(previous, now, live_bytes, self._target)
+        self._seconds += period.seconds
+        self._floor_byte_seconds += max(0.0, self._floor - self._wanted) * period.seconds
+        return self._orders(now, period.live_bytes, self._strategy.propose(period, self._target))
+
+    @staticmethod
+    def _period(previous: Observation, now: Observation, live_bytes: int, target_bytes: int) -> Period:
+        return Period(
+            now=now.time,
+            seconds=now.time - previous.time,
+            live_bytes=now.retained_bytes if now.retained_bytes > _CROWDED * target_bytes else live_bytes,
+            committed_bytes=now.committed_bytes,
+            # Untouched heap is not resident, so RSS alone can understate this.
+            outside_heap_bytes=max(now.rss_bytes - now.committed_bytes, 48 * MEGABYTE),
+            collected=now.pauses > previous.pauses,
+            collected_explicitly=now.explicit_pauses > previous.explicit_pauses,
+            gc_share=gc_share(previous, now),
+        )
+
+    def _released(self, previous: Observation, now: Observation, live_bytes: int) -> Orders:
+        self._target = None
+        inputs: dict[str, float] = {"live_bytes": live_bytes, "committed_bytes": now.committed_bytes}
+        reason = "the lease ran out: the controller or the JVM stood still"
+        if now.guard_trips > previous.guard_trips:
+            inputs["pause_share"] = now.guard_pause_share
+            reason = f"the guard let go: pauses took {now.guard_pause_share:.0%} of the time"
+            if now.time - self._rest_until > _TRIPS_FORGOTTEN_AFTER:
+                self._rest = _FIRST_REST
+            self._rest_until = now.time + self._rest
+            self._rest = min(2 * self._rest, _LONGEST_REST)
+        return Orders(decision=Decision(time=now.time, action="release", reason=reason, inputs=inputs))
+
+    def _orders(self, now: Observation, live_bytes: int, proposal: Proposal | None) -> Orders:
+        decision = self._adopt(now, live_bytes, proposal) if proposal else None
+        assert self._target is not None
+        trim = self._policy.trim_seconds is not None and now.time - self._trimmed_at >= self._policy.trim_seconds
+        if trim:
+            self._trimmed_at = now.time
+        young_share = self._strategy.young_share(live_bytes, self._target)
+        cycle = self._cycles.wants_cycle(now, live_bytes, self._target)
+        return Orders(self._target, round(100 * (young_share or 0)), cycle, trim, decision)
+
+    def _adopt(self, now: Observation, live_bytes: int, proposal: Proposal) -> Decision | None:
+        wanted = max(proposal.target_bytes, _LEAST_HEAP_PER_LIVE * live_bytes)
+        self._wanted = min(max(wanted, self._least), self._most)
+        target = round(max(self._wanted, self._floor) / MEGABYTE) * MEGABYTE
+        if target == self._target:
+            return None
+        reason = proposal.reason
+        if self._floor > self._wanted:
+            reason += f"; kept at the JVM's own floor of {format_size(self._floor)}"
+        elif self._wanted != wanted:
+            reason += f"; limited to {format_size(self._wanted)}"
+        action: Literal["hold", "grow", "shrink"] = "hold"
+        if self._target is not None:
+            action = "grow" if target > self._target else "shrink"
+        self._target = target
+        inputs = {"live_bytes": live_bytes, "committed_bytes": now.committed_bytes, **proposal.inputs}
+        rounded = {name: round(value, None if name.endswith("_bytes") else 4) for name, value in inputs.items()}
+        return Decision(time=now.time, action=action, target_bytes=target, reason=reason, inputs=rounded)

@@ -1,0 +1,83 @@
+"""Calls to one agent: Py4J's protocol on a Unix socket."""
+
+import contextlib
+import socket
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from py4j import protocol
+
+from jheft.errors import JheftError
+from jheft.jvm.messages import PROTOCOL, Hello, Snapshot
+
+
+class ChannelClosedError(Exception):
+    """The agent is not listening: its JVM is ending, or it dropped the connection."""
+
+
+class _Version(msgspec.Struct):
+    protocol: int
+
+
+class Channel:
+    """Py4J's own client only speaks TCP and takes 50 ms to import, so this uses its protocol module alone."""
+
+    def __init__(self, path: Path) -> None:
+        self._socket = socket.socket(socket.AF_UNIX)
+        self._answers = self._socket.makefile("rb")
+        try:
+            self._socket.connect(str(path))
+        except OSError as error:
+            self.close()
+            raise ChannelClosedError from error
+
+    def hello(self) -> Hello:
+        answer = self.call("hello", PROTOCOL)
+        theirs = msgspec.json.decode(answer, type=_Version).protocol
+        if theirs != PROTOCOL:
+            raise JheftError(
+                f"the agent speaks protocol {theirs} and this jheft speaks {PROTOCOL}; use the jar that came with it"
+            )
+        return msgspec.json.decode(answer, type=Hello)
+
+    def snapshot(self, *, with_ledger: bool) -> Snapshot:
+        return msgspec.json.decode(self.call("snapshot", with_ledger), type=Snapshot)
+
+    def hold_heap(
+        self, target_bytes: int, *, young_percent: int, lease_seconds: float | None, guard_share: float, trips_seen: int
+    ) -> bool:
+        """A lease of None never ends. Refused if the guard has tripped more often than `trips_seen`."""
+        millis = 0 if lease_seconds is None else round(lease_seconds * 1000)
+        return bool(self.call("holdHeap", target_bytes, young_percent, millis, guard_share, trips_seen))
+
+    def request_cycle(self) -> None:
+        self.call("requestCycle")
+
+    def request_trim(self) -> None:
+        self.call("requestTrim")
+
+    def call(self, method: str, *arguments: object) -> Any:
+        parts = "".join(protocol.get_command_part(argument) for argument in arguments)
+        command = f"{protocol.CALL_COMMAND_NAME}{protocol.ENTRY_POINT_OBJECT_ID}\n{method}\n{parts}"
+        try:
+            self._socket.sendall((command + protocol.END_COMMAND_PART).encode())
+            answer = self._answers.readline().decode()
+        except OSError as error:
+            raise ChannelClosedError from error
+        if not answer.endswith("\n"):
+            raise ChannelClosedError
+        answer = answer[len(protocol.RETURN_MESSAGE) : -1]
+        if protocol.is_error(answer)[0]:
+            cause = protocol.unescape_new_line(answer[2:]).partition("\n")[0]
+            raise JheftError(f"the agent refused {method}: {cause}")
+        return protocol.get_return_value(answer, None)
+
+    def interrupt(self) -> None:
+        """Ends a call that another thread is waiting in."""
+        with contextlib.suppress(OSError):
+            self._socket.shutdown(socket.SHUT_RDWR)
+
+    def close(self) -> None:
+        self._answers.close()
+        self._socket.close()

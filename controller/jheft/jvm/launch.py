@@ -1,0 +1,89 @@
+"""Runs the user's command so that it cannot tell it is wrapped."""
+
+import os
+import shutil
+import signal
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from jheft.errors import InputError
+
+_FORWARDED = {signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM, signal.SIGUSR1, signal.SIGUSR2}
+_AWAITED = _FORWARDED | {signal.SIGCHLD}
+_FROM_KEYBOARD = {signal.SIGINT, signal.SIGQUIT}
+
+
+def require_program(command: Sequence[str]) -> None:
+    if shutil.which(command[0]) is None:
+        if os.path.isfile(command[0]):
+            remedy = "start a jar with `java -jar`" if command[0].endswith(".jar") else "chmod +x it, and give its path"
+            raise InputError(f"{command[0]}: cannot be run as a command ({remedy})")
+        raise InputError(f"{command[0]}: command not found (check its spelling and PATH)")
+
+
+def is_jdk_tool(program: str) -> bool:
+    """Such as javac: a program beside `java` in a JDK's bin folder."""
+    path = Path(shutil.which(program) or program).resolve()
+    return path.name != "java" and (path.parent.parent / "lib" / "modules").is_file()
+
+
+def own_environment() -> dict[str, str]:
+    """Without the LC_CTYPE that Python gives itself in the C locale, which would change a JVM's encodings."""
+    environment = dict(os.environ)
+    if environment.get("LC_CTYPE") in ("C.UTF-8", "C.utf8", "UTF-8"):
+        del environment["LC_CTYPE"]
+        for entry in Path("/proc/self/environ").read_bytes().split(b"\0"):
+            if entry.startswith(b"LC_CTYPE="):
+                environment["LC_CTYPE"] = os.fsdecode(entry.partition(b"=")[2])
+    return environment
+
+
+def environment_with(jvm_options: Sequence[str]) -> dict[str, str]:
+    """The user's own options come after ours, so they win."""
+    environment = own_environment()
+    for name, ours in (("JAVA_TOOL_OPTIONS", jvm_options), ("GRADLE_OPTS", ["-Dorg.gradle.daemon=false"])):
+        environment[name] = " ".join([*ours, environment.get(name, "")]).strip()
+    return environment
+
+
+class Child:
+    def __init__(self, pid: int) -> None:
+        self.pid = pid
+        self.exit_code: int | None = None
+        self.signal: int | None = None
+        self.interrupted = False
+
+    def wait(self, seconds: float) -> bool:
+        """Returns early, with True, once the command has ended. Meanwhile passes signals on to it."""
+        received = signal.sigtimedwait(_AWAITED, seconds) if self.exit_code is None else None
+        if received and received.si_signo in _FORWARDED:
+            self.interrupted |= received.si_signo in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+            # The terminal has already sent its own to the whole process group.
+            if received.si_pid != 0 or received.si_signo not in _FROM_KEYBOARD:
+                os.kill(self.pid, received.si_signo)
+        if self.exit_code is None:
+            pid, status = os.waitpid(self.pid, os.WNOHANG)
+            if pid:
+                self.signal = os.WTERMSIG(status) if os.WIFSIGNALED(status) else None
+                self.exit_code = 128 + self.signal if self.signal else os.WEXITSTATUS(status)
+        return self.exit_code is not None
+
+
+@contextmanager
+def launched(command: Sequence[str], environment: Mapping[str, str]) -> Iterator[Child]:
+    """Start threads only inside this block: they must inherit the blocked signals."""
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, _AWAITED)
+    try:
+        try:
+            ignored_by_python = (signal.SIGPIPE, signal.SIGXFSZ)
+            pid = os.posix_spawnp(command[0], command, environment, setsigmask=mask, setsigdef=ignored_by_python)
+        except OSError as error:
+            raise InputError(f"{command[0]}: {error.strerror} (a script needs a working #! line)") from error
+        yield Child(pid)
+    finally:
+        # A late signal was meant for the command, and must not cost the run file.
+        while signal.sigtimedwait(_AWAITED, 0):
+            pass
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)

@@ -1,0 +1,105 @@
+"""What the operating system knows of a process."""
+
+import contextlib
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from jheft.jvm.messages import Memory
+
+# Threads that collect while the application runs. Their work does not show in pauses.
+_CONCURRENT_GC_THREADS = ("G1 Conc", "G1 Refine", "G1 Main Marker", "ZWorker", "XWorker", "ZDriver", "XDriver")
+_RESCAN_EVERY = 8
+
+
+@dataclass(frozen=True)
+class Usage:
+    memory: Memory
+    cpu_seconds: float
+    concurrent_gc_seconds: float
+
+
+class JvmProcess:
+    def __init__(self, pid: int) -> None:
+        self._proc = Path(f"/proc/{pid}")
+        self._process: psutil.Process | None = None
+        with contextlib.suppress(psutil.Error):
+            self._process = psutil.Process(pid)
+        self._other_threads: set[str] = set()
+        self._gc_nanos: dict[str, int] = {}
+        self._readings = 0
+
+    def is_alive(self) -> bool:
+        try:
+            return bool(self._process and self._process.is_running() and self._process.status() != psutil.STATUS_ZOMBIE)
+        except psutil.Error:
+            return False
+
+    def usage(self, *, shared_mappings: bool) -> Usage | None:
+        """None once it has ended. With `shared_mappings` RSS counts the heap several times, so PSS is read."""
+        if self._process is None:
+            return None
+        try:
+            memory = _memory_of(self._proc)
+            if shared_mappings:
+                proportional = self._process.memory_full_info().pss
+                memory = Memory(proportional, proportional)
+            times = self._process.cpu_times()
+            return Usage(memory, times.user + times.system, self._concurrent_gc_seconds())
+        except (psutil.Error, OSError, KeyError):
+            return None
+
+    def _concurrent_gc_seconds(self) -> float:
+        # psutil's threads() reads every thread on every call, which a JVM with thousands makes costly.
+        if self._readings % _RESCAN_EVERY == 0:
+            self._find_gc_threads()
+        self._readings += 1
+        for thread in self._gc_nanos:
+            with contextlib.suppress(OSError), open(f"{self._proc}/task/{thread}/schedstat", "rb", 0) as file:
+                self._gc_nanos[thread] = int(file.read().split()[0])
+        return sum(self._gc_nanos.values()) / 1e9
+
+    def _find_gc_threads(self) -> None:
+        threads = set(os.listdir(self._proc / "task"))
+        self._other_threads &= threads
+        for thread in threads - self._other_threads - self._gc_nanos.keys():
+            with contextlib.suppress(OSError):
+                if (self._proc / "task" / thread / "comm").read_text("latin-1").startswith(_CONCURRENT_GC_THREADS):
+                    self._gc_nanos[thread] = 0
+                else:
+                    self._other_threads.add(thread)
+
+
+def _memory_of(proc: Path) -> Memory:
+    """psutil has no peak on Linux."""
+    lines = (proc / "status").read_bytes().splitlines()
+    sizes = {line[:5]: int(line.split()[1]) * 1024 for line in lines if line.startswith((b"VmRSS", b"VmHWM"))}
+    return Memory(sizes[b"VmRSS"], sizes[b"VmHWM"])
+
+
+def own_usage() -> Usage:
+    times = os.times()
+    return Usage(_memory_of(Path("/proc/self")), times.user + times.system, 0.0)
+
+
+class ProcessTree:
+    """A process and its descendants, measured from outside."""
+
+    def __init__(self, pid: int) -> None:
+        self._pid = pid
+        self._members: list[psutil.Process] = []
+        self._readings = 0
+
+    def rss_bytes(self) -> int:
+        if self._readings < _RESCAN_EVERY or self._readings % _RESCAN_EVERY == 0:
+            with contextlib.suppress(psutil.Error):
+                root = psutil.Process(self._pid)
+                self._members = [root, *root.children(recursive=True)]
+        self._readings += 1
+        total = 0
+        for member in self._members:
+            with contextlib.suppress(psutil.Error):
+                total += member.memory_info().rss
+        return total
