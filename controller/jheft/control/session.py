@@ -20,8 +20,6 @@ from jheft.record.model import FORMAT, ControllerCost, Ending
 if TYPE_CHECKING:
     from jheft.control.watcher import JvmWatcher
 
-_EAGER_SCAN_SECONDS, _SCAN_SECONDS = 0.02, 0.1
-
 _NO_JVM = (
     "no JVM was observed. Build launchers and JDK tools are left out unless you add --include-tools, "
     "and a command that clears JAVA_TOOL_OPTIONS or starts a container hides its JVMs"
@@ -34,6 +32,10 @@ class Plan:
     policy: Policy | None = None
     feature_map: FeatureMap | None = None
     include_tools: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.policy.name if self.policy else "default JVM"
 
 
 class Session:
@@ -70,8 +72,7 @@ class Session:
                         while_running(child)
                     for watcher in [each for each in self._watchers if not each.is_alive() and each.pid != child.pid]:
                         self._finish(watcher, child)
-                    awaiting_first_jvm = not self._jvms_seen and self._elapsed() < 2
-                    child.wait(_EAGER_SCAN_SECONDS if awaiting_first_jvm else _SCAN_SECONDS)
+                    child.wait_briefly()
                 self._conclude(child, child.exit_code)
                 return child
         finally:

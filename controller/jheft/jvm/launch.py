@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +13,7 @@ from jheft.errors import InputError
 _FORWARDED = {signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM, signal.SIGUSR1, signal.SIGUSR2}
 _AWAITED = _FORWARDED | {signal.SIGCHLD}
 _FROM_KEYBOARD = {signal.SIGINT, signal.SIGQUIT}
+_FIRST_POLLS, _POLLS = 0.02, 0.1
 
 
 def require_program(command: Sequence[str]) -> None:
@@ -43,7 +45,8 @@ def environment_with(jvm_options: Sequence[str]) -> dict[str, str]:
     """The user's own options come after ours, so they win."""
     environment = own_environment()
     for name, ours in (("JAVA_TOOL_OPTIONS", jvm_options), ("GRADLE_OPTS", ["-Dorg.gradle.daemon=false"])):
-        environment[name] = " ".join([*ours, environment.get(name, "")]).strip()
+        if ours:
+            environment[name] = " ".join([*ours, environment.get(name, "")]).strip()
     return environment
 
 
@@ -53,9 +56,11 @@ class Child:
         self.exit_code: int | None = None
         self.signal: int | None = None
         self.interrupted = False
+        self._began = self.ended_at = time.monotonic()
 
-    def wait(self, seconds: float) -> bool:
-        """Returns early, with True, once the command has ended. Meanwhile passes signals on to it."""
+    def wait_briefly(self) -> bool:
+        """Returns at once, with True, when the command ends. Meanwhile passes signals on to it."""
+        seconds = _FIRST_POLLS if time.monotonic() - self._began < 1 else _POLLS
         received = signal.sigtimedwait(_AWAITED, seconds) if self.exit_code is None else None
         if received and received.si_signo in _FORWARDED:
             self.interrupted |= received.si_signo in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -65,6 +70,7 @@ class Child:
         if self.exit_code is None:
             pid, status = os.waitpid(self.pid, os.WNOHANG)
             if pid:
+                self.ended_at = time.monotonic()
                 self.signal = os.WTERMSIG(status) if os.WIFSIGNALED(status) else None
                 self.exit_code = 128 + self.signal if self.signal else os.WEXITSTATUS(status)
         return self.exit_code is not None
