@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from support import jdks
+from support import jdks, jvms
 
 
 @pytest.fixture(scope="session", params=jdks.SUPPORTED, ids=lambda feature: f"jdk{feature}")
@@ -21,6 +21,28 @@ def any_jdk():
     if not jdks.installed():
         pytest.skip("a JDK of release 17 or later is missing: name its home in JHEFT_TEST_JDKS")
     return jdks.installed()[min(jdks.installed())]
+
+
+@pytest.fixture(scope="session")
+def untested_jdk():
+    return _jdk_among(set(jdks.installed()) - set(jdks.SUPPORTED), "a JDK after 17 that is not 21 or 25")
+
+
+@pytest.fixture(scope="session")
+def old_jdk():
+    return _jdk_among(set(jdks.every_jdk()) & set(range(11, 17)), "a JDK from 11 to 16")
+
+
+def _jdk_among(features, wanted):
+    if not features:
+        pytest.skip(f"{wanted} is missing: name its home in JHEFT_TEST_JDKS")
+    return jdks.every_jdk()[min(features)]
+
+
+@pytest.fixture(scope="session")
+def programs(any_jdk, tmp_path_factory):
+    """The class path of tests/programs."""
+    return jvms.compile_programs(any_jdk, tmp_path_factory.mktemp("programs"))
 
 
 @pytest.hookimpl(wrapper=True)

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <iterator>
 
+#include "exhaustion.h"
 #include "heap_watch.h"
 #include "sampler.h"
 
@@ -16,6 +17,7 @@ namespace {
 jvmtiEnv* jvmti;
 HeapWatch* heap;
 std::atomic<Sampler*> sampler;
+std::atomic<ExhaustionReport*> exhaustion;
 
 // A C++ exception (only bad_alloc is possible) must not unwind into the JVM.
 template <typename Work>
@@ -41,15 +43,26 @@ jstring java_text(JNIEnv* jni, Work work) {
 }
 
 void JNICALL on_allocation(jvmtiEnv*, JNIEnv* jni, jthread, jobject object, jclass type, jlong size) {
-  contained([&] { sampler.load()->on_allocation(jni, object, type, size, heap->pauses()); });
+  contained([&] { sampler.load()->on_allocation(jni, object, type, size); });
 }
 
 void JNICALL on_class_prepared(jvmtiEnv*, JNIEnv* jni, jthread, jclass type) {
   contained([&] { sampler.load()->on_class_prepared(jni, type); });
 }
 
-void JNICALL on_exhaustion(jvmtiEnv*, JNIEnv*, jint flags, const void*, const char*) {
-  if ((flags & JVMTI_RESOURCE_EXHAUSTED_OOM_ERROR) != 0) heap->ran_out_of_memory();
+void JNICALL on_exhaustion(jvmtiEnv*, JNIEnv* jni, jint flags, const void*, const char*) {
+  int64_t now = monotonic_nanos();
+  ExhaustionReport* report = exhaustion;
+  if ((flags & JVMTI_RESOURCE_EXHAUSTED_OOM_ERROR) == 0 || report == nullptr || !report->is_due(now)) return;
+  contained([&] {
+    Sampler* running = sampler;
+    if (running != nullptr && !jni->ExceptionCheck()) running->sweep(jni);
+    report->write(now, running == nullptr ? "null" : running->report());
+  });
+}
+
+void JNICALL report_exhaustion_to(JNIEnv* jni, jclass, jstring path, jstring hello) {
+  contained([&] { exhaustion = new ExhaustionReport(text_of(jni, path), text_of(jni, hello)); });
 }
 
 jstring JNICALL watch_heap(JNIEnv* jni, jclass, jboolean tested_jdk) {
@@ -78,7 +91,7 @@ jstring JNICALL heap_report(JNIEnv* jni, jclass) {
 jstring JNICALL start_ledger(JNIEnv* jni, jclass, jstring rules, jstring main_class, jstring main_jar, jint jdk) {
   return java_text(jni, [&] {
     FeatureMap map(text_of(jni, rules), text_of(jni, main_class), text_of(jni, main_jar));
-    sampler = new Sampler(jvmti, jni, std::move(map), jdk);
+    sampler = new Sampler(jvmti, jni, *heap, std::move(map), jdk);
     return sampler.load()->start(jni);
   });
 }
@@ -86,7 +99,7 @@ jstring JNICALL start_ledger(JNIEnv* jni, jclass, jstring rules, jstring main_cl
 void JNICALL ignore_current_thread(JNIEnv*, jclass) { Sampler::ignore_current_thread(); }
 
 void JNICALL sweep_ledger(JNIEnv* jni, jclass) {
-  contained([&] { sampler.load()->sweep(jni, heap->pauses()); });
+  contained([&] { sampler.load()->sweep(jni); });
 }
 
 jstring JNICALL ledger_report(JNIEnv* jni, jclass) {
@@ -143,6 +156,7 @@ extern "C" JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM* vm, void*) {
   const JNINativeMethod methods[] = {
       method("watchHeap", "(Z)Ljava/lang/String;", watch_heap),
       method("heapReport", "()Ljava/lang/String;", heap_report),
+      method("reportExhaustionTo", "(Ljava/lang/String;Ljava/lang/String;)V", report_exhaustion_to),
       method("startLedger", "(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;I)Ljava/lang/String;", start_ledger),
       method("ignoreCurrentThread", "()V", ignore_current_thread),
       method("sweepLedger", "()V", sweep_ledger),

@@ -7,6 +7,7 @@ namespace {
 
 constexpr uint64_t kMegabyte = 1 << 20;
 constexpr uint64_t kLargestRegion = 512 * kMegabyte;
+constexpr uint64_t kArchiveBytes = 64 * kMegabyte;
 constexpr uint64_t kLeastFreePercent = 10;
 
 // Before JDK 22 an allocation gives up after two collections that threads inside native code (Deflater, say) put
@@ -49,7 +50,10 @@ std::string G1Knob::self_check(uint64_t max_memory, uint64_t total_memory) {
       explicit_concurrent_.original() > 1 || explicit_disabled_.original() > 1) {
     return "a flag is outside its range";
   }
-  if (sizes_.committed() != total_memory) return "G1's committed size is not Runtime.totalMemory()";
+  // Until its first pause, G1's figure leaves out the few regions of archived JDK objects.
+  if (sizes_.committed() > total_memory || total_memory - sizes_.committed() > kArchiveBytes + max_memory / 256) {
+    return "G1's committed size is not Runtime.totalMemory()";
+  }
   checked_ = true;
   return "";
 }

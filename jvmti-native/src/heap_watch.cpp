@@ -21,7 +21,9 @@ int64_t monotonic_nanos() { return std::chrono::nanoseconds(std::chrono::steady_
 
 HeapWatch::HeapWatch(const void* inside_libjvm, bool tested_jdk)
     : structs_(inside_libjvm), collector_(collector_name(structs_)), cause_(structs_) {
-  if (collector_ != "G1" || !tested_jdk) return;
+  if (collector_ != "G1") return;
+  humongous_ = std::make_unique<HumongousWatch>(structs_);
+  if (!tested_jdk) return;
   auto sizes = std::make_unique<G1Sizes>(structs_);
   if (!sizes->found()) return;
   sizes_ = std::move(sizes);
@@ -40,6 +42,7 @@ void HeapWatch::pause_ended() {
   if (depth_ == 0 || --depth_ > 0) return;  // events may have been switched on in mid-pause
   int64_t now = monotonic_nanos();
   bool is_explicit = cause_.is_explicit() && !own_cycle_;
+  if (humongous_) humongous_->pause_ended();
   pauses_++;
   pause_nanos_ += now - started_;
   if (is_explicit) {
@@ -69,7 +72,6 @@ std::string HeapWatch::report() {
   int64_t now = monotonic_nanos();
   Json json;
   json.open('{');
-  if (int64_t at = out_of_memory_at_) json.key("out_of_memory_nanos_ago").whole(now - at);
   std::lock_guard lock(lock_);
   json.key("pauses").whole(pauses_).key("pause_nanos").whole(pause_nanos_);
   json.key("explicit_pauses").whole(explicit_pauses_).key("explicit_nanos").whole(explicit_nanos_);

@@ -7,6 +7,7 @@
 
 #include "g1_knob.h"
 #include "gc_cause.h"
+#include "humongous.h"
 
 namespace jheft {
 
@@ -19,11 +20,11 @@ class HeapWatch {
 
   const std::string& collector() const { return collector_; }
   G1Knob* knob() const { return knob_.get(); }  // null unless G1 on a tested JDK
+  HumongousWatch* humongous() const { return humongous_.get(); }  // null unless G1
   uint64_t pauses() const { return pauses_; }
 
   void pause_started();
   void pause_ended();
-  void ran_out_of_memory() { out_of_memory_at_ = monotonic_nanos(); }
   void own_cycle(bool running);
 
   std::string report();
@@ -32,11 +33,11 @@ class HeapWatch {
   VmStructs structs_;
   std::string collector_;
   GcCause cause_;
+  std::unique_ptr<HumongousWatch> humongous_;
   std::unique_ptr<G1Sizes> sizes_;
   std::unique_ptr<G1Knob> knob_;
 
   std::atomic<uint64_t> pauses_{0};
-  std::atomic<int64_t> out_of_memory_at_{0};
 
   std::mutex lock_;
   int depth_ = 0;

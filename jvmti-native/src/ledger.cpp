@@ -5,12 +5,6 @@
 namespace jheft {
 namespace {
 
-// G1 frees an array of half a region or more at the next young pause, unless a weak reference points to it.
-// So where such arrays keep dying, only a few of them are followed.
-constexpr double kLargeBytes = 512 * 1024;
-constexpr double kLargeDeathsTolerated = 32;
-constexpr double kLeastLargeChance = 1.0 / 64;
-
 constexpr size_t kSitesPerRanking = 5;
 constexpr double kSmallestObjectBytes = 16;
 
@@ -74,16 +68,14 @@ SiteId Ledger::site_named(FeatureId feature, const std::string& site, const std:
   return site_ids_[prefix] = sites_.size() - 1;
 }
 
-double Ledger::count(SiteId id, double size) {
+double Ledger::count(SiteId site, double size) {
   double chance = sampling_chance(size, interval_);
   std::lock_guard lock(accounts_lock_);
-  Site& site = sites_[id];
-  site.allocated.add(size, chance);
-  if (size < kLargeBytes || site.large_deaths <= kLargeDeathsTolerated) return follow_chance_;
-  return follow_chance_ * std::max(kLeastLargeChance, std::pow(kLargeDeathsTolerated / site.large_deaths, 4));
+  sites_[site].allocated.add(size, chance);
+  return follow_chance_;
 }
 
-bool Ledger::follow(SiteId site, double size, double follow_chance, void* reference, uint64_t collections) {
+bool Ledger::follow(SiteId site, double size, double follow_chance, Reference reference, uint64_t collections) {
   std::lock_guard lock(accounts_lock_);
   if (arrivals_.size() >= 4 * limits_.followed) return false;
   arrivals_.push_back({reference, site, size, follow_chance, collections});
@@ -99,20 +91,16 @@ void Ledger::sweep(const Watcher& watcher, uint64_t collections) {
   }
   followed_.insert(followed_.end(), arrivals.begin(), arrivals.end());
 
-  std::vector<SiteId> large_deaths;
   auto died = [&](const Followed& object) {
     if (!watcher.is_dead(object.reference)) return false;
     watcher.forget(object.reference);
-    if (object.size >= kLargeBytes) large_deaths.push_back(object.site);
     return true;
   };
-  large_deaths.reserve(followed_.size());  // so that nothing throws half-way
   followed_.erase(std::remove_if(followed_.begin(), followed_.end(), died), followed_.end());
   swept_after_ = collections;
   while (followed_.size() > limits_.followed) thin(watcher);
 
   std::lock_guard lock(accounts_lock_);
-  for (SiteId site : large_deaths) sites_[site].large_deaths++;
   if (followed_.size() < limits_.followed / 8) follow_chance_ = std::min(1.0, follow_chance_ * 2);
 }
 

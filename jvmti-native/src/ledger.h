@@ -31,10 +31,15 @@ class Ledger {
     size_t followed = 65536;
   };
 
-  // Weak references, opaque here.
+  // How the sampler follows an object: opaque here.
+  struct Reference {
+    void* handle;
+    bool by_region;
+  };
+
   struct Watcher {
-    std::function<bool(void*)> is_dead;
-    std::function<void(void*)> forget;
+    std::function<bool(Reference)> is_dead;
+    std::function<void(Reference)> forget;
   };
 
   Ledger(double interval, double bias, Limits limits);
@@ -45,7 +50,7 @@ class Ledger {
   // Counts a sampled object, and returns the chance with which the caller should follow it.
   double count(SiteId site, double size);
   // False if nobody has swept for too long: the caller keeps the reference.
-  bool follow(SiteId site, double size, double follow_chance, void* reference, uint64_t collections);
+  bool follow(SiteId site, double size, double follow_chance, Reference reference, uint64_t collections);
 
   // Drops the dead. `collections` is how many pauses had ended before the call.
   void sweep(const Watcher& watcher, uint64_t collections);
@@ -57,11 +62,10 @@ class Ledger {
     FeatureId feature;
     std::string name, object_class;
     Amount allocated;
-    uint64_t large_deaths = 0;
   };
 
   struct Followed {
-    void* reference;
+    Reference reference;
     SiteId site;
     double size;
     double follow_chance;

@@ -15,7 +15,7 @@ constexpr int kInterval = 256 * 1024;
 // costly work. What bias is left goes into the error bounds.
 constexpr int kFirstFairJdk = 25;
 constexpr int kFineInterval = 16 * 1024;
-constexpr double kRemainingBias = 0.03;
+constexpr double kRemainingBias = 0.02;
 
 thread_local bool ignored = false;
 
@@ -28,8 +28,9 @@ double random_share() {
 
 }  // namespace
 
-Sampler::Sampler(jvmtiEnv* jvmti, JNIEnv* jni, FeatureMap map, int jdk)
+Sampler::Sampler(jvmtiEnv* jvmti, JNIEnv* jni, const HeapWatch& heap, FeatureMap map, int jdk)
     : jvmti_(jvmti),
+      heap_(heap),
       jvm_interval_(jdk < kFirstFairJdk ? kFineInterval : kInterval),
       reader_(jvmti, jni),
       map_(std::move(map)),
@@ -51,6 +52,7 @@ std::string Sampler::start(JNIEnv* jni) {
     jint count = 0;
     jni->PushLocalFrame(16);
     if (jvmti_->GetLoadedClasses(&count, loaded.out()) == JVMTI_ERROR_NONE) {
+      jni->EnsureLocalCapacity(count + 16);  // they exist already, but -Xcheck:jni counts them
       for (jint i = 0; i < count; i++) on_class_prepared(jni, loaded.get()[i]);
     }
     jni->PopLocalFrame(nullptr);
@@ -64,7 +66,7 @@ std::string Sampler::start(JNIEnv* jni) {
 
 void Sampler::ignore_current_thread() { ignored = true; }
 
-void Sampler::on_allocation(JNIEnv* jni, jobject object, jclass type, jlong size, uint64_t collections) {
+void Sampler::on_allocation(JNIEnv* jni, jobject object, jclass type, jlong size) {
   if (ignored) return;
   if (jvm_interval_ != kInterval &&
       random_share() * sampling_chance(size, jvm_interval_) >= sampling_chance(size, kInterval)) {
@@ -75,11 +77,20 @@ void Sampler::on_allocation(JNIEnv* jni, jobject object, jclass type, jlong size
   SiteId site = attribution_.current_site(jni, type);
   double chance = ledger_.count(site, size);
   if (random_share() >= chance) return;
-  jweak reference = jni->NewWeakGlobalRef(object);
-  if (reference == nullptr) {
+  Ledger::Reference reference{heap_.humongous() ? heap_.humongous()->watch(object, size) : nullptr, true};
+  if (reference.handle == nullptr) reference = {jni->NewWeakGlobalRef(object), false};
+  if (reference.handle == nullptr) {
     jni->ExceptionClear();
-  } else if (!ledger_.follow(site, size, chance, reference, collections)) {
-    jni->DeleteWeakGlobalRef(reference);
+  } else if (!ledger_.follow(site, size, chance, reference, heap_.pauses())) {
+    forget(jni, reference);
+  }
+}
+
+void Sampler::forget(JNIEnv* jni, Ledger::Reference reference) const {
+  if (reference.by_region) {
+    heap_.humongous()->forget(static_cast<HumongousWatch::Watched*>(reference.handle));
+  } else {
+    jni->DeleteWeakGlobalRef(static_cast<jweak>(reference.handle));
   }
 }
 
@@ -104,10 +115,12 @@ bool Sampler::has_method_for(const Rule& rule, jclass type) const {
                      [&](jmethodID method) { return rule.matches_method(reader_.name_of(method)); });
 }
 
-void Sampler::sweep(JNIEnv* jni, uint64_t collections) {
-  ledger_.sweep({[jni](void* reference) { return jni->IsSameObject(static_cast<jweak>(reference), nullptr); },
-                 [jni](void* reference) { jni->DeleteWeakGlobalRef(static_cast<jweak>(reference)); }},
-                collections);
+void Sampler::sweep(JNIEnv* jni) {
+  auto is_dead = [jni](Ledger::Reference reference) -> bool {
+    if (reference.by_region) return static_cast<HumongousWatch::Watched*>(reference.handle)->dead;
+    return jni->IsSameObject(static_cast<jweak>(reference.handle), nullptr);
+  };
+  ledger_.sweep({is_dead, [&](Ledger::Reference reference) { forget(jni, reference); }}, heap_.pauses());
 }
 
 std::string Sampler::report() {

@@ -2,7 +2,9 @@
 
 import os
 import re
+import shlex
 import shutil
+import subprocess
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -23,8 +25,13 @@ class Jdk:
         return self.home / "bin" / name
 
 
-@cache
 def installed() -> dict[int, Jdk]:
+    """Those that the agent runs on."""
+    return {feature: jdk for feature, jdk in every_jdk().items() if feature >= SUPPORTED[0]}
+
+
+@cache
+def every_jdk() -> dict[int, Jdk]:
     """By feature release: those in JHEFT_TEST_JDKS, or else those in JAVA_HOME, on PATH and in /usr/lib/jvm."""
     named = [Path(home) for home in os.environ.get("JHEFT_TEST_JDKS", "").split(os.pathsep) if home]
     found: dict[int, Jdk] = {}
@@ -32,8 +39,8 @@ def installed() -> dict[int, Jdk]:
         if jdk := _jdk_at(home):
             found.setdefault(jdk.feature, jdk)
         elif named:
-            raise ValueError(f"JHEFT_TEST_JDKS: {home} is not a JDK; name the folder that holds release and bin/javac")
-    return {feature: found[feature] for feature in sorted(found) if feature >= SUPPORTED[0]}
+            raise ValueError(f"JHEFT_TEST_JDKS: {home} is not a JDK; name the folder that holds bin/javac")
+    return {feature: found[feature] for feature in sorted(found)}
 
 
 def _usual_homes() -> list[Path]:
@@ -44,8 +51,10 @@ def _usual_homes() -> list[Path]:
 
 
 def _jdk_at(home: Path) -> Jdk | None:
-    release = home / "release"
-    if not (release.is_file() and (home / "bin/javac").is_file()):
+    release, javac = home / "release", home / "bin/javac"
+    if not javac.is_file():
         return None
-    version = re.search(r'^JAVA_VERSION="(?:1\.)?(\d+)', release.read_text(), re.MULTILINE)
+    # Some builds have no release file.
+    said = release.read_text() if release.is_file() else subprocess.getoutput(shlex.join([str(javac), "-version"]))
+    version = re.search(r'^(?:JAVA_VERSION="|javac )(?:1\.)?(\d+)', said, re.MULTILINE)
     return Jdk(home.resolve(), int(version[1])) if version else None

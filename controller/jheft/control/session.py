@@ -63,7 +63,7 @@ class Session:
         include_tools = plan.include_tools or is_jdk_tool(plan.command[0])
         folder = SocketFolder(rule_lines(plan.feature_map), include_tools=include_tools)
         try:
-            with launched(plan.command, environment_with([folder.agent_option])) as child:
+            with launched(plan.command, environment_with(folder.agent_option)) as child:
                 while True:
                     self._adopt_new_jvms(folder)
                     if child.exit_code is not None:

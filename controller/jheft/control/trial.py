@@ -48,7 +48,7 @@ def measure(plan: Plan) -> Outcome:
         child = session.run(while_running=meter.sample)
         run = session.journal.run()
     else:
-        with launched(plan.command, environment_with([])) as child:
+        with launched(plan.command, environment_with(None)) as child:
             while not child.wait_briefly():
                 meter.sample(child)
     return Outcome(meter.trial(child.ended_at), child.exit_code or 0, child.interrupted, run)

@@ -42,7 +42,7 @@ class JvmWatcher(threading.Thread):
         self._usage = Usage(Memory(0, 0), 0.0, 0.0)
         self._last_snapshot: Snapshot | None = None
         self._ran_hooks = False
-        self._ticks = 0
+        self._ticks = self._ledger_nanos = self._exhausted_nanos = 0
 
     def run(self) -> None:
         try:
@@ -63,13 +63,13 @@ class JvmWatcher(threading.Thread):
             return
         if self._control:
             self._control.conclude()
-        last = self._last_snapshot
+        seen_nanos = max(self._last_snapshot.nanos if self._last_snapshot else 0, self.hello.started_nanos)
         ending = "exit" if self._ran_hooks else "running" if self._process.is_alive() else ending_without_hooks
-        if last and last.gc and (ago := last.gc.out_of_memory_nanos_ago) is not None:
-            self._recorder.note(f"it threw OutOfMemoryError, last at {self._recorder.time_of(last.nanos - ago):.1f} s")
-            if ago < _OUT_OF_MEMORY_IS_RECENT_NANOS and ending != "running":
+        if exhausted := self._exhausted_nanos:
+            self._recorder.note(f"it threw OutOfMemoryError, last at about {self._recorder.time_of(exhausted):.1f} s")
+            if seen_nanos - exhausted < _OUT_OF_MEMORY_IS_RECENT_NANOS and ending != "running":
                 ending = "out-of-memory"
-        self._recorder.ended(last.nanos if last else self.hello.started_nanos, ending)
+        self._recorder.ended(max(seen_nanos, self._exhausted_nanos), ending)
 
     def _watch(self) -> None:
         began = time.monotonic()
@@ -78,6 +78,7 @@ class JvmWatcher(threading.Thread):
             if not self._tick(with_ledger=finishing or self._ticks % _TICKS_PER_LEDGER == 0):
                 # In this order: the report is written before the process ends.
                 alive = self._process.is_alive()
+                self._notice_exhaustion()
                 if report := self._endpoint.closing_report():
                     self._close_with(report)
                 if report or not alive:
@@ -95,6 +96,7 @@ class JvmWatcher(threading.Thread):
                 self._greet(self._channel.hello())
             snapshot = self._channel.snapshot(with_ledger=with_ledger)
             if snapshot.ledger:
+                self._notice_exhaustion()
                 self._record_ledger(snapshot.nanos, snapshot.ledger, collected=False)
             if usage := self._process.usage(shared_mappings=self._maps_heap_repeatedly()):
                 self._observe(snapshot, usage, self._channel)
@@ -131,8 +133,16 @@ class JvmWatcher(threading.Thread):
         return sum(feature.survived.bytes for feature in self.last_ledger.features) if self.last_ledger else 0
 
     def _record_ledger(self, nanos: int, report: LedgerReport, *, collected: bool) -> None:
-        self.last_ledger = report
+        self.last_ledger, self._ledger_nanos = report, nanos
         self._recorder.ledger(nanos, report, collected=collected)
+
+    def _notice_exhaustion(self) -> None:
+        if report := self._endpoint.exhaustion_report():
+            self._greet(report.hello)
+            self._exhausted_nanos = report.nanos
+            if report.ledger and not report.hello.ledger_problem and report.nanos > self._ledger_nanos:
+                # The JVM collects all that it can before it gives up.
+                self._record_ledger(report.nanos, report.ledger, collected=True)
 
     def _close_with(self, report: ClosingReport) -> None:
         self._ran_hooks = True

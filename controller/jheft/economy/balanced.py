@@ -11,7 +11,7 @@ from jheft.economy.observation import MEGABYTE, Period, Proposal
 from jheft.policy.model import Balanced
 from jheft.units import format_size
 
-_LEAST_HEADROOM = 24 * MEGABYTE
+_LEAST_HEADROOM = 32 * MEGABYTE
 _LEAST_HEADROOM_SHARE = 0.35
 # Pauses that copy a growing live set cost the same in any heap, so there has to be an end to buying.
 _MOST_HEADROOM_SHARE = 3.0
@@ -20,7 +20,7 @@ _RECENT_SECONDS = 1.5
 _LONGEST_MEMORY_SECONDS = 20.0
 _GROW_ON_RECENT, _GROW_ON_USUAL, _SHRINK_BELOW = 1.3, 1.12, 0.85
 
-_FIRST_PATIENCE, _MOST_PATIENCE = 1.0, 300.0
+_FIRST_PATIENCE, _MOST_PATIENCE = 2.0, 300.0
 _REGRET_SECONDS = 120.0
 
 # G1 marks without rest once old + young pass this share of the heap, and its young generation would fill all.

@@ -4,7 +4,8 @@ from jheft.economy.observation import MEGABYTE, Observation
 
 # CPU time of a cycle: a fixed part, and marking the live objects.
 _CYCLE_SECONDS, _CYCLE_SECONDS_PER_BYTE = 0.01, 0.0013 / MEGABYTE
-_SHRINK_BUDGET, _SURVEY_BUDGET = 0.05, 0.01
+_RESIZE_BUDGET, _SURVEY_BUDGET = 0.08, 0.01  # shares of one core
+_MOST_PROMOTED_SHARE = 0.45
 _LEAST_SURVEY_GAP = 5.0
 _LONGEST_GAP = 300.0
 _TOLERANCE = 0.08
@@ -34,10 +35,15 @@ class CyclePlanner:
 
         # While G1 keeps marking by itself no gap passes, and the target rides on its cycles for nothing.
         cost = _CYCLE_SECONDS + _CYCLE_SECONDS_PER_BYTE * live_bytes
-        if on_target:
-            gap = max(_LEAST_SURVEY_GAP, cost / _SURVEY_BUDGET)
+        # G1 would let promoted objects squeeze the young generation to nothing before it asks if they are live.
+        promoted = now.retained_bytes - now.least_retained_bytes
+        squeezed = promoted > _MOST_PROMOTED_SHARE * (target_bytes - now.least_retained_bytes)
+        if not on_target and error < 0:
+            gap = cost
+        elif squeezed or not on_target:
+            gap = cost / _RESIZE_BUDGET
         else:
-            gap = cost / _SHRINK_BUDGET if error > 0 else cost
+            gap = max(_LEAST_SURVEY_GAP, cost / _SURVEY_BUDGET)
         if now.time - self._marked_at < min(gap * 2**self._fruitless, _LONGEST_GAP):
             return False
         self._fruitless = min(self._fruitless + 1, 16)

@@ -14,7 +14,7 @@ from jheft.units import format_size
 _FIRST_HEADROOM = 64 * MEGABYTE
 _LEAST_TARGET = 16 * MEGABYTE
 _LEAST_HEAP_PER_LIVE = 1.15
-# Retained bytes beyond this share of the target crowd out the young generation, be they live or not.
+# If marking leaves this share of the target occupied, there is no time to wait for the live size to settle.
 _CROWDED = 0.8
 _FIRST_REST, _LONGEST_REST, _TRIPS_FORGOTTEN_AFTER = 0.5, 60.0, 120.0
 
@@ -59,7 +59,9 @@ class Governor:
         if self._target is None:
             if now.time < self._rest_until:
                 return Orders()
-            return self._orders(now, live_bytes, Proposal(now.committed_bytes, "resume from the size that G1 chose", {}))
+            return self._orders(
+                now, live_bytes, Proposal(now.committed_bytes, "resume from the size that G1 chose", {})
+            )
         if not now.held_bytes:
             return self._released(previous, now, live_bytes)
 
@@ -70,10 +72,11 @@ class Governor:
 
     @staticmethod
     def _period(previous: Observation, now: Observation, live_bytes: int, target_bytes: int) -> Period:
+        crowded = now.least_retained_bytes > _CROWDED * target_bytes
         return Period(
             now=now.time,
             seconds=now.time - previous.time,
-            live_bytes=now.retained_bytes if now.retained_bytes > _CROWDED * target_bytes else live_bytes,
+            live_bytes=now.least_retained_bytes if crowded else live_bytes,
             committed_bytes=now.committed_bytes,
             # Untouched heap is not resident, so RSS alone can understate this.
             outside_heap_bytes=max(now.rss_bytes - now.committed_bytes, 48 * MEGABYTE),

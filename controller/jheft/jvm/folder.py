@@ -12,7 +12,7 @@ import msgspec
 
 from jheft.bundled import bundled
 from jheft.errors import JheftError
-from jheft.jvm.messages import ClosingReport
+from jheft.jvm.messages import ClosingReport, ExhaustionReport
 
 # The JVM cuts -javaagent at "=", and cannot open a path with accents in the C locale.
 _SAFE_PATH = re.compile(r"[A-Za-z0-9_./+@~-]+")
@@ -41,6 +41,15 @@ class Endpoint:
         except FileNotFoundError:
             return None
 
+    def exhaustion_report(self) -> ExhaustionReport | None:
+        try:
+            written = (self.folder / f"{self.id}.oom").read_bytes()
+        except FileNotFoundError:
+            return None
+        # The JVM's own UTF-8 spells a character beyond U+FFFF as two surrogates.
+        text = written.decode("utf-8", "surrogatepass").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        return msgspec.json.decode(text, type=ExhaustionReport)
+
 
 class SocketFolder:
     def __init__(self, rules: Sequence[Sequence[str]], *, include_tools: bool) -> None:
@@ -63,7 +72,7 @@ class SocketFolder:
             names = os.listdir(self.path)
         except FileNotFoundError:  # the command emptied the temporary folder
             return []
-        ids = {name[:-5] for name in names if name.endswith((".sock", ".last"))} - self._seen
+        ids = {name.partition(".")[0] for name in names if name.endswith((".sock", ".oom", ".last"))} - self._seen
         self._seen |= ids
         return [Endpoint(self.path, jvm) for jvm in sorted(ids)]
 

@@ -1,6 +1,7 @@
 """Runs the user's command so that it cannot tell it is wrapped."""
 
 import os
+import re
 import shutil
 import signal
 import time
@@ -13,6 +14,7 @@ from jheft.errors import InputError
 _FORWARDED = {signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM, signal.SIGUSR1, signal.SIGUSR2}
 _AWAITED = _FORWARDED | {signal.SIGCHLD}
 _FROM_KEYBOARD = {signal.SIGINT, signal.SIGQUIT}
+_OUTER_JHEFT = re.compile(r'"-javaagent:[^"]*jheft\.jar=socket=[^"]*"|-javaagent:\S*jheft\.jar=socket=\S*')
 _FIRST_POLLS, _POLLS = 0.02, 0.1
 
 
@@ -41,12 +43,14 @@ def own_environment() -> dict[str, str]:
     return environment
 
 
-def environment_with(jvm_options: Sequence[str]) -> dict[str, str]:
-    """The user's own options come after ours, so they win."""
+def environment_with(agent_option: str | None) -> dict[str, str]:
+    """The user's own agents come first, so that a profiler of theirs keeps the allocation sampler."""
     environment = own_environment()
-    for name, ours in (("JAVA_TOOL_OPTIONS", jvm_options), ("GRADLE_OPTS", ["-Dorg.gradle.daemon=false"])):
-        if ours:
-            environment[name] = " ".join([*ours, environment.get(name, "")]).strip()
+    # A daemon would outlive the run, and would not be part of the command's memory.
+    environment["GRADLE_OPTS"] = f"{environment.get('GRADLE_OPTS', '')} -Dorg.gradle.daemon=false".strip()
+    if agent_option:
+        theirs = _OUTER_JHEFT.sub("", environment.get("JAVA_TOOL_OPTIONS", ""))
+        environment["JAVA_TOOL_OPTIONS"] = f"{theirs} {agent_option}".strip()
     return environment
 
 

@@ -34,7 +34,6 @@ class GcReport(Struct):
     explicit_pauses: int
     explicit_nanos: int
     g1: G1Report | None = None
-    out_of_memory_nanos_ago: int | None = None
 
 
 class Amount(Struct, array_like=True):
@@ -88,3 +87,11 @@ class ClosingReport(Struct):
     collected: bool
     memory: Memory | None = None
     ledger: LedgerReport | None = None
+
+
+class ExhaustionReport(Struct):
+    """Left in a file by the native library, just before the latest OutOfMemoryError."""
+
+    hello: Hello
+    nanos: int
+    ledger: LedgerReport | None

@@ -48,7 +48,7 @@ def _parts(run: Run) -> Iterator[RenderableType]:
     for jvm in shown:
         yield from _jvm_parts(jvm)
     yield Text()
-    if not run.jvms:
+    if not run.jvms and not run.notes:
         yield _warning(wording.NO_JVM)
     elif len(shown) < len(run.jvms):
         yield _text(f"Not shown: {plural(len(run.jvms) - len(shown), 'smaller JVM')}; --html lists all.", "dim")

@@ -25,7 +25,9 @@ def comparison_text(
     names = [printable(baseline), printable(candidate)]
     width = max(len("Memory saved"), *map(len, names))
     lines = ["", f"  {'':{width}}  {'Mean RSS':>9}  {'Peak RSS':>9}  {'Time':>9}"]
-    for name, trials in zip(names, ([each.baseline for each in pairs], [each.candidate for each in pairs]), strict=True):
+    for name, trials in zip(
+        names, ([each.baseline for each in pairs], [each.candidate for each in pairs]), strict=True
+    ):
         mean = format_size(fmean(trial.mean_rss_bytes for trial in trials))
         peak = format_size(fmean(trial.peak_rss_bytes for trial in trials))
         seconds = format_seconds(fmean(trial.seconds for trial in trials))

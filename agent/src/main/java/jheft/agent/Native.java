@@ -10,6 +10,8 @@ public final class Native {
 
     public static native String heapReport();
 
+    public static native void reportExhaustionTo(String path, String hello);
+
     public static native String startLedger(String rules, String mainClass, String mainJar, int jdk);
 
     public static native void ignoreCurrentThread();

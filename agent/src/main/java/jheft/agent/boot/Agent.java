@@ -67,7 +67,7 @@ final class Agent implements Service {
                 .raw("ledger", ledger.report()).flag("collected", collected).toString();
     }
 
-    private String hello() {
+    String hello() {
         return new Json()
                 .number("protocol", PROTOCOL)
                 .text("main", program.name())

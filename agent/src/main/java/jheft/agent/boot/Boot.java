@@ -40,6 +40,9 @@ public final class Boot {
                 : Ledger.unavailable(nativeProblem);
         Agent agent = new Agent(program, collector, nativeProblem == null, ledger, knob);
         Endpoint endpoint = new Endpoint(folder, agent);
+        if (nativeProblem == null) {
+            Native.reportExhaustionTo(endpoint.exhaustionFile().toAbsolutePath().toString(), agent.hello());
+        }
 
         Runtime.getRuntime().addShutdownHook(new AgentThread("closing") {
             @Override

@@ -13,7 +13,10 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.concurrent.locks.LockSupport;
 
-/** This JVM's place in the socket folder: PID-TIME.sock while it runs, and PID-TIME.last once it has ended. */
+/**
+ * This JVM's place in the socket folder: PID-TIME.sock while it runs, PID-TIME.oom if it has run out of memory,
+ * and PID-TIME.last once it has ended.
+ */
 public final class Endpoint {
     private static final long RETRY_NANOS = 100_000_000;
 
@@ -62,6 +65,10 @@ public final class Endpoint {
         if (blockedOn != null) {
             blockedOn.close();
         }
+    }
+
+    public Path exhaustionFile() {
+        return folder.resolve(id + ".oom");
     }
 
     public void leave(String closingReport) throws IOException {

@@ -1,0 +1,22 @@
+package jheft.agent.boot;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+
+class SetupTest {
+    @Test
+    void rulesKeepTheirEmptyFieldsAndUnknownKeysAreIgnored() {
+        Setup setup = Setup.parse("tools\t1\nrule\ta\t0\t5\tx.*\t\t\nnewer\tkey\nnative\t/lib/x.so\n");
+        assertEquals(new Setup("/lib/x.so", true, "a\t0\t5\tx.*\t\t\n"), setup);
+    }
+
+    @Test
+    void theFolderIsRequired() {
+        assertEquals(Path.of("/run/a=b"), Setup.folderFrom("socket=/run/a=b"));
+        assertThrows(IllegalArgumentException.class, () -> Setup.folderFrom(null));
+        assertThrows(IllegalArgumentException.class, () -> Setup.folderFrom("socket="));
+    }
+}

@@ -1,0 +1,37 @@
+"""`make bench`: prints the tables of docs/benchmarks.md."""
+
+import click
+
+from benchmarks import accuracy, heap, launch, ledger, steady, workloads
+
+_SUITES = ("heap", "ledger", "accuracy", "launch", "steady", "sweep")
+_SETUPS = [setup.name for setup in (*heap.SETUPS, *ledger.SETUPS)]
+
+
+@click.command()
+@click.argument("suites", nargs=-1, type=click.Choice(_SUITES))
+@click.option("--java", default="java", show_default=True, help="The JVM to measure.")
+@click.option("--rounds", default=3, show_default=True, type=click.IntRange(1))
+@click.option("--workload", "names", multiple=True, type=click.Choice(workloads.NAMES), help="Only these.")
+@click.option("--only", multiple=True, type=click.Choice(_SETUPS), help="Only these set-ups, beside the default JVM.")
+def main(suites: tuple[str, ...], java: str, rounds: int, names: tuple[str, ...], only: tuple[str, ...]) -> None:
+    """Run the named suites, or all but `sweep`. Keep the machine otherwise idle."""
+    chosen = names or workloads.NAMES
+    heap_setups = [setup for setup in heap.SETUPS if not only or setup.name in only]
+    ledger_setups = [setup for setup in ledger.SETUPS if not only or setup.name in only]
+    runners = {
+        "heap": lambda: heap.run(java, chosen, heap_setups, rounds) if heap_setups else "",
+        "ledger": lambda: ledger.run(java, chosen, ledger_setups, rounds) if ledger_setups else "",
+        "accuracy": lambda: accuracy.run(java, rounds),
+        "launch": lambda: launch.run(java),
+        "steady": lambda: steady.run(java, names or ("h2",)),
+        "sweep": lambda: heap.run(java, chosen, heap.sweep_setups(), rounds),
+    }
+    for suite in suites or _SUITES[:-1]:
+        try:
+            print(f"## {suite}\n\n{runners[suite]()}", flush=True)
+        except workloads.WorkloadError as error:
+            raise click.ClickException(str(error)) from error
+
+
+main()

@@ -1,0 +1,68 @@
+"""However a run ends, what was recorded is kept, and it says how."""
+
+import os
+import signal
+
+import pytest
+
+from support import jvms
+
+
+@pytest.fixture
+def tenant(any_jdk, programs, tmp_path):
+    with jvms.under_jheft(tmp_path, jvms.java(any_jdk, programs, "Tenant")) as running:
+        running.tell("live 100", "gc")
+        seen = len(running.journal("ledger"))
+        jvms.eventually(lambda: len(running.journal("ledger")) > seen + 1, "the ledger is recorded")
+        yield running
+
+
+def assert_ended(finished, code, ending):
+    assert (finished.code, finished.run["exit_code"], finished.jvm["ended"]) == (code, code, ending)
+    assert finished.features["Tenant"]["live_bytes"] == pytest.approx(100 * jvms.MB, rel=0.25)
+
+
+@pytest.mark.parametrize(("verb", "ending"), [("exit", "exit"), ("halt", "halted")])
+def test_the_application_ends_itself(tenant, verb, ending):
+    tenant.send(f"{verb} 5")
+    assert_ended(tenant.finish(), 5, ending)
+    assert not (tenant.folder / "run.json.journal").exists()
+
+
+def test_the_application_is_killed(tenant):
+    os.kill(tenant.jvm_pid(), signal.SIGKILL)
+    assert_ended(tenant.finish(), 137, "killed")
+
+
+@pytest.mark.parametrize("sent", [signal.SIGTERM, signal.SIGHUP])
+def test_signals_reach_the_application(tenant, sent):
+    os.kill(tenant.process.pid, sent)
+    tenant.process.wait(jvms.PATIENCE_SECONDS)
+    assert_ended(tenant.finish(), 128 + sent, "exit")
+
+
+def test_the_controller_is_killed(tenant):
+    os.kill(tenant.process.pid, signal.SIGKILL)
+    tenant.process.wait()
+    assert tenant.tell("live 110") > 110
+
+    recovered = jvms.jheft(tenant.folder, "report", "run.json.journal", "-o", "run.json")
+    assert (recovered.code, recovered.run["exit_code"], recovered.jvm["ended"]) == (0, None, "unknown")
+    assert recovered.features["Tenant"]["live_bytes"] == pytest.approx(100 * jvms.MB, rel=0.25)
+    assert "jheft:" not in tenant.errors()
+
+
+def test_the_application_runs_out_of_memory(jdk, programs, tmp_path):
+    finished = jvms.run(tmp_path, jvms.java(jdk, programs, "-Xmx300m", "Host", "fill"), "--policy", "balanced")
+    assert (finished.code, finished.jvm["ended"]) == (1, "out-of-memory")
+    assert finished.jvm["ledger"]["collected_at_end"]
+    assert finished.features["Host"]["live_bytes"] > 240 * jvms.MB
+
+
+def test_a_jvm_that_outlives_the_command_is_left_running(any_jdk, programs, tmp_path):
+    java = " ".join(f"'{word}'" for word in jvms.java(any_jdk, programs, "Tenant"))
+    script = f"exec 3<&0; {java} <&3 & until grep -q '[d]ecision' run.json.journal; do sleep 0.1; done"
+    with jvms.under_jheft(tmp_path, ["sh", "-c", script], "--policy", "balanced") as tenant:
+        tenant.process.wait(jvms.PATIENCE_SECONDS)
+        assert tenant.tell("live 10")
+        assert tenant.finish().jvm["ended"] == "running"

@@ -1,0 +1,96 @@
+import java.io.IOException;
+import java.lang.ref.WeakReference;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.logging.LogManager;
+
+/** An application that looks for signs of a guest. The first argument picks what it does. */
+public final class Host {
+    private static final List<Object> KEPT = new ArrayList<>();
+    private static volatile Object sink;
+
+    private Host() {
+    }
+
+    public static final class OwnLogManager extends LogManager {
+    }
+
+    /** Loaded again and again by throw-away loaders. */
+    public static final class Plugin implements Runnable {
+        private static volatile Object made;
+
+        @Override
+        public void run() {
+            for (int i = 0; i < 2000; i++) {
+                made = new Plugin[256];
+            }
+        }
+    }
+
+    public static void main(String[] arguments) throws Exception {
+        switch (arguments[0]) {
+            case "echo" -> System.in.transferTo(System.out);
+            case "surroundings" -> describeSurroundings();
+            case "property" -> System.out.println(System.getProperty(arguments[1]));
+            case "plugins" -> System.out.println("loaders left: " + loadersLeftAfterPlugins());
+            case "overflow" -> overflowRepeatedly();
+            case "buffers" -> {
+                for (int i = 0; i < 3000; i++) {
+                    sink = new byte[2 << 20];
+                }
+            }
+            case "fill" -> {
+                while (true) {
+                    KEPT.add(new byte[1000]);
+                }
+            }
+            default -> System.exit(Integer.parseInt(arguments[0]));
+        }
+    }
+
+    private static void describeSurroundings() throws InterruptedException, NoSuchFieldException {
+        Thread.sleep(1000); // long enough for the controller to have connected
+        System.setProperty("java.util.logging.manager", OwnLogManager.class.getName());
+        System.out.println(LogManager.getLogManager().getClass());
+        System.out.println(new Thread().getName() + " of " + Thread.activeCount());
+        System.out.println("java.lang open: " + String.class.getDeclaredField("value").trySetAccessible());
+        System.out.println("py4j: " + ClassLoader.getSystemResource("py4j/Gateway.class"));
+        System.out.println(Runtime.getRuntime().maxMemory() + " " + System.getProperty("sun.jnu.encoding"));
+    }
+
+    private static long loadersLeftAfterPlugins() throws IOException, ReflectiveOperationException {
+        List<WeakReference<ClassLoader>> loaders = new ArrayList<>();
+        for (int i = 0; i < 100; i++) {
+            loaders.add(runPlugin());
+        }
+        System.gc();
+        return loaders.stream().filter(loader -> loader.get() != null).count();
+    }
+
+    private static WeakReference<ClassLoader> runPlugin() throws IOException, ReflectiveOperationException {
+        URL[] classes = {Host.class.getProtectionDomain().getCodeSource().getLocation()};
+        try (URLClassLoader loader = new URLClassLoader(classes, null)) {
+            ((Runnable) loader.loadClass("Host$Plugin").getConstructor().newInstance()).run();
+            return new WeakReference<>(loader);
+        }
+    }
+
+    private static void overflowRepeatedly() {
+        int caught = 0;
+        for (int i = 0; i < 30; i++) {
+            try {
+                recurse();
+            } catch (StackOverflowError expected) {
+                caught++;
+            }
+        }
+        System.out.println("overflows: " + caught);
+    }
+
+    private static void recurse() {
+        sink = new byte[2000];
+        recurse();
+    }
+}
