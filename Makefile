@@ -10,6 +10,7 @@ BIN := .venv/bin
 
 build: .venv/installed
 	@$(BIN)/python -m buildsupport build
+	@$(BIN)/python -m compileall -q controller
 
 demo: build
 	$(BIN)/jheft demo $(ARGS)

@@ -9,7 +9,7 @@ from jheft.economy.yields import yield_of
 from jheft.units import format_size
 
 # See docs/benchmarks.md for how these were picked; the `sweep` suite repeats the search.
-PICKED_MEGABYTES = {"h2": 256, "lucene": 192, "xalan": 64, "jython": 128, "fop": 128}
+PICKED_MEGABYTES = {"h2": 288, "lucene": 144, "xalan": 72, "jython": 128, "fop": 96}
 
 SETUPS = (
     Setup("balanced", ("--policy", "balanced")),

@@ -1,10 +1,12 @@
 """Whether `balanced` settles under five minutes of steady load."""
 
+import sys
 from collections.abc import Sequence
 from itertools import pairwise
 
 from benchmarks.runner import DEFAULT, Setup, measure
 from benchmarks.tables import table
+from jheft.report.wording import decision_phrase
 from jheft.units import format_size
 
 _SECONDS = 300
@@ -25,6 +27,8 @@ def _row(java: str, name: str) -> list[str]:
     assert taken.run is not None and taken.run.controller is not None
     heap, cost = taken.run.jvms[0].heap, taken.run.controller
     assert heap is not None
+    for decision in heap.decisions:
+        print(f"{name} {decision.time:4.0f} s  {decision_phrase(decision)}: {decision.reason}", file=sys.stderr)
     late = [decision for decision in heap.decisions if decision.time > _WARM_UP_SECONDS]
     reversals = sum(first.action != second.action for first, second in pairwise(late))
     targets = [sample.target_bytes or 0 for sample in heap.samples[:-1] if sample.time > _WARM_UP_SECONDS]

@@ -3,12 +3,14 @@
 #include <jvmti.h>
 #include <malloc.h>
 
+#include <algorithm>
 #include <atomic>
 #include <iterator>
 
 #include "exhaustion.h"
 #include "heap_watch.h"
 #include "sampler.h"
+#include "unix_socket.h"
 
 namespace jheft {
 namespace {
@@ -16,6 +18,7 @@ namespace {
 // Never freed: threads still allocate while the process exits.
 jvmtiEnv* jvmti;
 HeapWatch* heap;
+UnixSocket* channel;
 std::atomic<Sampler*> sampler;
 std::atomic<ExhaustionReport*> exhaustion;
 
@@ -65,6 +68,33 @@ void JNICALL report_exhaustion_to(JNIEnv* jni, jclass, jstring path, jstring hel
   contained([&] { exhaustion = new ExhaustionReport(text_of(jni, path), text_of(jni, hello)); });
 }
 
+jstring JNICALL listen_at(JNIEnv* jni, jclass, jstring path) {
+  return java_text(jni, [&] {
+    channel = new UnixSocket();
+    return channel->listen(text_of(jni, path));
+  });
+}
+
+jboolean JNICALL accept_next(JNIEnv*, jclass) { return channel->accept(); }
+
+jint JNICALL receive_bytes(JNIEnv* jni, jclass, jbyteArray bytes, jint offset, jint length) {
+  jbyte buffer[8192];
+  jint count = channel->read(buffer, std::min<size_t>(length, sizeof buffer));
+  if (count > 0) jni->SetByteArrayRegion(bytes, offset, count, buffer);
+  return count;
+}
+
+jint JNICALL send_bytes(JNIEnv* jni, jclass, jbyteArray bytes, jint offset, jint length) {
+  jbyte buffer[8192];
+  length = std::min<size_t>(length, sizeof buffer);
+  jni->GetByteArrayRegion(bytes, offset, length, buffer);
+  return jni->ExceptionCheck() ? -1 : channel->write(buffer, length);
+}
+
+void JNICALL hang_up(JNIEnv*, jclass) { channel->hang_up(); }
+
+void JNICALL stop_listening(JNIEnv*, jclass) { channel->shut_down(); }
+
 jstring JNICALL watch_heap(JNIEnv* jni, jclass, jboolean tested_jdk) {
   return java_text(jni, [&] {
     heap = new HeapWatch(reinterpret_cast<const void*>(jvmti->functions->GetVersionNumber), tested_jdk);
@@ -72,12 +102,13 @@ jstring JNICALL watch_heap(JNIEnv* jni, jclass, jboolean tested_jdk) {
     callbacks.SampledObjectAlloc = on_allocation;
     callbacks.ClassPrepare = on_class_prepared;
     callbacks.ResourceExhausted = on_exhaustion;
+    callbacks.VMDeath = [](jvmtiEnv*, JNIEnv*) { channel->shut_down(); };  // Runtime.halt runs no hooks
     callbacks.GarbageCollectionStart = [](jvmtiEnv*) { heap->pause_started(); };
     callbacks.GarbageCollectionFinish = [](jvmtiEnv*) { heap->pause_ended(); };
     jvmti->SetEventCallbacks(&callbacks, sizeof callbacks);
     // The end first: a start without its end would leave flags changed.
     for (jvmtiEvent event : {JVMTI_EVENT_GARBAGE_COLLECTION_FINISH, JVMTI_EVENT_GARBAGE_COLLECTION_START,
-                             JVMTI_EVENT_RESOURCE_EXHAUSTED}) {
+                             JVMTI_EVENT_RESOURCE_EXHAUSTED, JVMTI_EVENT_VM_DEATH}) {
       jvmti->SetEventNotificationMode(JVMTI_ENABLE, event, nullptr);
     }
     return heap->collector();
@@ -154,6 +185,12 @@ extern "C" JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM* vm, void*) {
   if (jvmti->AddCapabilities(&wanted) != JVMTI_ERROR_NONE) return JNI_ERR;
 
   const JNINativeMethod methods[] = {
+      method("listen", "(Ljava/lang/String;)Ljava/lang/String;", listen_at),
+      method("accept", "()Z", accept_next),
+      method("receive", "([BII)I", receive_bytes),
+      method("send", "([BII)I", send_bytes),
+      method("hangUp", "()V", hang_up),
+      method("stopListening", "()V", stop_listening),
       method("watchHeap", "(Z)Ljava/lang/String;", watch_heap),
       method("heapReport", "()Ljava/lang/String;", heap_report),
       method("reportExhaustionTo", "(Ljava/lang/String;Ljava/lang/String;)V", report_exhaustion_to),

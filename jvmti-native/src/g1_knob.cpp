@@ -107,7 +107,8 @@ void G1Knob::pause_started(int64_t now) {
   expand_percent_.set(0);
   time_ratio_.set(0);
   initial_heap_.set(kMegabyte);
-  if (lease_->young_percent > 0) {
+  // G1 reads this when it resizes and keeps the result until the next time, which a full-grown heap may never see.
+  if (lease_->young_percent > 0 && target < max_heap_.original() / 10 * 9) {
     max_young_.set(std::clamp<uint64_t>(lease_->young_percent, min_young_.read(), 100));
   }
 

@@ -19,7 +19,7 @@ struct Lease {
 };
 
 // Holds G1's heap at a target. G1 sizes itself only inside pauses, from its flags, so they are changed as a pause
-// starts and put back as it ends. Letting go is then simply not changing them, and cannot be left half done.
+// starts and put back as it ends. Letting go is then simply not changing them.
 //
 // Nobody calls into the JVM while holding `lock_`, so the VM thread may take it at a safepoint.
 class G1Knob {

@@ -20,20 +20,23 @@ std::string collector_name(const VmStructs& structs) {
 int64_t monotonic_nanos() { return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count(); }
 
 HeapWatch::HeapWatch(const void* inside_libjvm, bool tested_jdk)
-    : structs_(inside_libjvm), collector_(collector_name(structs_)), cause_(structs_) {
+    : structs_(inside_libjvm),
+      collector_(collector_name(structs_)),
+      cause_(structs_),
+      exits_when_full_(find_flag(structs_, "ExitOnOutOfMemoryError").read() == 1) {
   if (collector_ != "G1") return;
   humongous_ = std::make_unique<HumongousWatch>(structs_);
-  if (!tested_jdk) return;
   auto sizes = std::make_unique<G1Sizes>(structs_);
   if (!sizes->found()) return;
   sizes_ = std::move(sizes);
-  knob_ = std::make_unique<G1Knob>(structs_, *sizes_);
+  if (tested_jdk) knob_ = std::make_unique<G1Knob>(structs_, *sizes_);
 }
 
 void HeapWatch::pause_started() {
   std::lock_guard lock(lock_);
   if (depth_++ > 0) return;
   started_ = monotonic_nanos();
+  if (humongous_) humongous_->pause_started();
   if (knob_) knob_->pause_started(started_);
 }
 
@@ -43,6 +46,9 @@ void HeapWatch::pause_ended() {
   int64_t now = monotonic_nanos();
   bool is_explicit = cause_.is_explicit() && !own_cycle_;
   if (humongous_) humongous_->pause_ended();
+  // Only the remark and cleanup pauses of a marking cycle leave eden occupied.
+  bool marked = sizes_ && sizes_->eden() > 0;
+  collections_ += !marked;
   pauses_++;
   pause_nanos_ += now - started_;
   if (is_explicit) {
@@ -53,8 +59,6 @@ void HeapWatch::pause_ended() {
 
   knob_->pause_ended(started_, now, !is_explicit);
   retained_ = sizes_->retained();
-  // Only the remark and cleanup pauses of a marking cycle leave eden occupied.
-  bool marked = sizes_->eden() > 0;
   marking_pauses_ += marked;
   if (marked || is_explicit || retained_ < least_retained_) least_retained_ = retained_;
 }
@@ -75,6 +79,7 @@ std::string HeapWatch::report() {
   std::lock_guard lock(lock_);
   json.key("pauses").whole(pauses_).key("pause_nanos").whole(pause_nanos_);
   json.key("explicit_pauses").whole(explicit_pauses_).key("explicit_nanos").whole(explicit_nanos_);
+  json.key("exits_when_full").whole(exits_when_full_);
   if (knob_) {
     json.key("g1").open('{');
     json.key("retained_bytes").whole(retained_).key("least_retained_bytes").whole(least_retained_);

@@ -22,6 +22,8 @@ class HeapWatch {
   G1Knob* knob() const { return knob_.get(); }  // null unless G1 on a tested JDK
   HumongousWatch* humongous() const { return humongous_.get(); }  // null unless G1
   uint64_t pauses() const { return pauses_; }
+  // Pauses that new objects could die in.
+  uint64_t collections() const { return collections_; }
 
   void pause_started();
   void pause_ended();
@@ -33,11 +35,12 @@ class HeapWatch {
   VmStructs structs_;
   std::string collector_;
   GcCause cause_;
+  bool exits_when_full_;
   std::unique_ptr<HumongousWatch> humongous_;
   std::unique_ptr<G1Sizes> sizes_;
   std::unique_ptr<G1Knob> knob_;
 
-  std::atomic<uint64_t> pauses_{0};
+  std::atomic<uint64_t> pauses_{0}, collections_{0};
 
   std::mutex lock_;
   int depth_ = 0;

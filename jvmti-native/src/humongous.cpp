@@ -1,5 +1,6 @@
 #include "humongous.h"
 
+#include <memory>
 #include <string>
 
 namespace jheft {
@@ -26,6 +27,8 @@ HumongousWatch::HumongousWatch(const VmStructs& structs) {
   region_bytes_ = *region_bytes;
   bottom_at_ = *bottom_at;
   type_at_ = *type_at;
+  before_.reserve(region_count_);  // so that nothing is allocated in a pause
+  after_.reserve(region_count_);
 }
 
 HumongousWatch::Watched* HumongousWatch::watch(jobject local_reference, size_t size) {
@@ -35,11 +38,13 @@ HumongousWatch::Watched* HumongousWatch::watch(jobject local_reference, size_t s
   const char* region = index < region_count_ ? regions_[index] : nullptr;
   if (region == nullptr || *reinterpret_cast<const uintptr_t*>(region + bottom_at_) != address) return nullptr;
 
-  auto type = reinterpret_cast<const volatile uint32_t*>(region + type_at_);
+  auto watched = std::make_unique<Watched>();
+  watched->type = reinterpret_cast<RegionType>(region + type_at_);
   std::lock_guard lock(lock_);
-  Watched*& occupant = living_[type];
+  Watched*& occupant = living_[watched->type];
   if (occupant != nullptr) occupant->dead = true;  // freed and filled again within one pause
-  return occupant = new Watched{type, *type};
+  starts_humongous_ = *watched->type;
+  return occupant = watched.release();
 }
 
 void HumongousWatch::forget(Watched* watched) {
@@ -48,12 +53,38 @@ void HumongousWatch::forget(Watched* watched) {
   delete watched;
 }
 
+void HumongousWatch::list_first_regions(std::vector<RegionType>& types) const {
+  types.clear();
+  for (size_t i = 0; i < region_count_ && !living_.empty(); i++) {
+    if (regions_[i] == nullptr) continue;
+    auto type = reinterpret_cast<RegionType>(regions_[i] + type_at_);
+    if (*type == starts_humongous_) types.push_back(type);
+  }
+}
+
+void HumongousWatch::pause_started() {
+  std::lock_guard lock(lock_);
+  list_first_regions(before_);
+}
+
+// Moves go downward, in order, so each new place has been vacated by the time it is taken.
+void HumongousWatch::follow_moves() {
+  for (size_t i = 0; i < before_.size(); i++) {
+    if (auto entry = living_.extract(before_[i])) {
+      Watched* watched = entry.mapped();
+      entry.key() = watched->type = after_[i];
+      if (!living_.insert(std::move(entry)).inserted) watched->dead = true;
+    }
+  }
+}
+
 void HumongousWatch::pause_ended() {
   std::lock_guard lock(lock_);
+  list_first_regions(after_);
+  if (after_.size() == before_.size() && after_ != before_) follow_moves();
   for (auto entry = living_.begin(); entry != living_.end();) {
-    Watched* watched = entry->second;
-    bool gone = watched == nullptr || *watched->type != watched->type_at_birth;
-    if (gone && watched != nullptr) watched->dead = true;
+    bool gone = *entry->first != starts_humongous_;
+    entry->second->dead = gone;
     entry = gone ? living_.erase(entry) : std::next(entry);
   }
 }

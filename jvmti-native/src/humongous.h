@@ -5,6 +5,7 @@
 #include <atomic>
 #include <mutex>
 #include <unordered_map>
+#include <vector>
 
 #include "vm_structs.h"
 
@@ -12,12 +13,14 @@ namespace jheft {
 
 // Follows G1's humongous objects by their region, reading only. G1 frees a dead humongous array at the next young
 // pause, but not if a weak reference points to it: with those, a program that churns big buffers gets full pauses.
-// Such an object stays where it is, so it has died when a pause leaves its region with another type.
+// Such an object has died when a pause leaves its region with another type. Only the last collection before an
+// OutOfMemoryError moves it (from JDK 21), and that keeps their order.
 class HumongousWatch {
  public:
+  using RegionType = const volatile uint32_t*;
+
   struct Watched {
-    const volatile uint32_t* type;
-    uint32_t type_at_birth;
+    RegionType type;
     std::atomic<bool> dead{false};
   };
 
@@ -27,15 +30,21 @@ class HumongousWatch {
   // Null if the object is not humongous, or this JVM's regions are not understood.
   Watched* watch(jobject local_reference, size_t size);
   void forget(Watched* watched);
+  void pause_started();
   void pause_ended();
 
  private:
+  void list_first_regions(std::vector<RegionType>& types) const;
+  void follow_moves();
+
   const char* const* regions_ = nullptr;
   size_t region_count_ = 0, region_bytes_ = 0, first_region_ = 0;
   size_t bottom_at_ = 0, type_at_ = 0;
 
   std::mutex lock_;
-  std::unordered_map<const volatile uint32_t*, Watched*> living_;
+  std::unordered_map<RegionType, Watched*> living_;
+  uint32_t starts_humongous_ = 0;
+  std::vector<RegionType> before_, after_;
 };
 
 }  // namespace jheft

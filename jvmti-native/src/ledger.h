@@ -52,7 +52,7 @@ class Ledger {
   // False if nobody has swept for too long: the caller keeps the reference.
   bool follow(SiteId site, double size, double follow_chance, Reference reference, uint64_t collections);
 
-  // Drops the dead. `collections` is how many pauses had ended before the call.
+  // Drops the dead. `collections` is how many had ended before the call.
   void sweep(const Watcher& watcher, uint64_t collections);
   // Adds the key "features".
   void write(Json& json);

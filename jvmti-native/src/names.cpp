@@ -21,6 +21,17 @@ const char* primitive_name(char code) {
   }
 }
 
+// The JVM's own UTF-8 has no four-byte form, and trusts what it is given.
+bool is_safe_for_jvm(std::string_view text) {
+  int awaited = 0;
+  for (unsigned char c : text) {
+    bool continues = (c & 0xc0) == 0x80;
+    if (c == 0 || c >= 0xf0 || continues != (awaited > 0)) return false;
+    awaited = continues ? awaited - 1 : c >= 0xe0 ? 2 : c >= 0xc0 ? 1 : 0;
+  }
+  return awaited == 0;
+}
+
 std::string percent_decoded(std::string_view text) {
   auto is_hex = [](unsigned char c) { return std::isxdigit(c) != 0; };
   std::string decoded;
@@ -32,7 +43,7 @@ std::string percent_decoded(std::string_view text) {
       decoded += text[i];
     }
   }
-  return decoded;
+  return is_safe_for_jvm(decoded) ? decoded : std::string(text);
 }
 
 }  // namespace

@@ -81,7 +81,7 @@ void Sampler::on_allocation(JNIEnv* jni, jobject object, jclass type, jlong size
   if (reference.handle == nullptr) reference = {jni->NewWeakGlobalRef(object), false};
   if (reference.handle == nullptr) {
     jni->ExceptionClear();
-  } else if (!ledger_.follow(site, size, chance, reference, heap_.pauses())) {
+  } else if (!ledger_.follow(site, size, chance, reference, heap_.collections())) {
     forget(jni, reference);
   }
 }
@@ -120,7 +120,7 @@ void Sampler::sweep(JNIEnv* jni) {
     if (reference.by_region) return static_cast<HumongousWatch::Watched*>(reference.handle)->dead;
     return jni->IsSameObject(static_cast<jweak>(reference.handle), nullptr);
   };
-  ledger_.sweep({is_dead, [&](Ledger::Reference reference) { forget(jni, reference); }}, heap_.pauses());
+  ledger_.sweep({is_dead, [&](Ledger::Reference reference) { forget(jni, reference); }}, heap_.collections());
 }
 
 std::string Sampler::report() {

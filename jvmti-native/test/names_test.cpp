@@ -47,6 +47,9 @@ int main() {
   CHECK(jar_name("file:/my%20lib/a%20b-1.jar") == "a b-1.jar");
   CHECK(jar_name("jar:file:/app.jar!/BOOT-INF/lib/h2-2.2.jar!/") == "h2-2.2.jar");
   CHECK(jar_name("jar:nested:/app.jar/!BOOT-INF/classes/!/") == "app.jar");
+  CHECK(jar_name("file:/%c3%a9.jar") == "\xc3\xa9.jar");
+  CHECK(jar_name("file:/%f0%9f%98%80.jar") == "%f0%9f%98%80.jar");
+  CHECK(jar_name("file:/%e9.jar") == "%e9.jar");
   CHECK(jar_name("file:/target/classes/").empty());
   CHECK(library_name("lucene-core-9.12.3.jar") == "lucene-core");
 

@@ -1,4 +1,5 @@
 import json
+import subprocess
 from pathlib import Path
 
 import jsonschema
@@ -46,6 +47,13 @@ def test_a_command_without_a_jvm_keeps_its_code_and_says_so(tmp_path):
     finished = jvms.run(tmp_path, ["sh", "-c", "exit 3"])
     assert (finished.code, finished.out, finished.run["jvms"]) == (3, "", [])
     assert "no JVM was observed" in finished.err
+
+
+def test_a_lost_terminal_costs_neither_the_files_nor_the_exit_code(tmp_path):
+    command = [*jvms.JHEFT, "run", "-o", "run.json", "--html", "page.html", "sh", "-c", "exit 3"]
+    with open("/dev/full", "w") as full:
+        assert subprocess.run(command, cwd=tmp_path, stderr=full).returncode == 3
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["page.html", "run.json"]
 
 
 def test_runs_without_a_name_never_overwrite_each_other(tmp_path):

@@ -80,6 +80,38 @@ def test_it_follows_a_change_of_phase_both_ways():
     assert model.run(120, 50 * MB, 2 * MB) < 1.3 * quiet
 
 
+def test_a_surge_never_shrinks_the_heap():
+    model = Model()
+    for _ in range(10):
+        model.run(40, 50 * MB, MB)
+        model.run(1, 50 * MB, 60 * MB)
+    assert all("pays for itself" not in each.reason for each in model.decisions if each.action == "shrink")
+
+
+def test_our_own_marking_of_a_large_idle_heap_is_not_load():
+    model = Model()
+    model.run(20, 1000 * MB, 0)
+    settled = len(model.decisions)
+    for _ in range(4000):
+        if model.step().cycle:
+            done = model.now.own_cycles
+            for _ in range(6):
+                model.step(own_cycles=done - 1, concurrent_gc_seconds=model.now.concurrent_gc_seconds + TICK)
+            model.step(own_cycles=done)
+    assert model.cycles > 3
+    assert model.decisions[settled:] == []
+
+
+def test_rare_pauses_get_their_mixed_collections_between_our_cycles():
+    model = Model()
+    most_pauses = pauses = 0
+    for tick in range(2400):
+        paused = tick % 40 == 0
+        pauses = 0 if model.step(pauses=model.now.pauses + paused).cycle else pauses + paused
+        most_pauses = max(most_pauses, pauses)
+    assert most_pauses >= 10
+
+
 def test_a_higher_yield_buys_more_heap():
     lean, generous = (Model(HeapPolicy(Balanced(price))).run(120, 100 * MB, 10 * MB) for price in (2, 16))
     assert generous > 1.5 * lean

@@ -52,11 +52,18 @@ def test_the_controller_is_killed(tenant):
     assert "jheft:" not in tenant.errors()
 
 
-def test_the_application_runs_out_of_memory(jdk, programs, tmp_path):
-    finished = jvms.run(tmp_path, jvms.java(jdk, programs, "-Xmx300m", "Host", "fill"), "--policy", "balanced")
+@pytest.mark.parametrize("size", ["1000", "5000000"])
+def test_the_application_runs_out_of_memory(jdk, programs, tmp_path, size):
+    finished = jvms.run(tmp_path, jvms.java(jdk, programs, "-Xmx300m", "Host", "fill", size), "--policy", "balanced")
     assert (finished.code, finished.jvm["ended"]) == (1, "out-of-memory")
     assert finished.jvm["ledger"]["collected_at_end"]
     assert finished.features["Host"]["live_bytes"] > 240 * jvms.MB
+
+
+def test_exit_on_out_of_memory_is_recognised(any_jdk, programs, tmp_path):
+    command = jvms.java(any_jdk, programs, "-Xmx64m", "-XX:+ExitOnOutOfMemoryError", "Host", "fill", "1000")
+    finished = jvms.run(tmp_path, command)
+    assert (finished.code, finished.jvm["ended"]) == (3, "out-of-memory")
 
 
 def test_a_jvm_that_outlives_the_command_is_left_running(any_jdk, programs, tmp_path):

@@ -138,3 +138,10 @@ def test_an_old_jvm_runs_on_with_one_warning(old_jdk, tmp_path):
 def test_the_inner_of_two_jhefts_gets_the_jvm(any_jdk, programs, tmp_path):
     inner = [*jvms.JHEFT, "run", "-o", "run.json", "--", *jvms.java(any_jdk, programs, "Host", "0")]
     assert jvms.jheft(tmp_path, "run", "-o", "outer.json", "--", *inner).jvm["main"] == "Host"
+
+
+def test_a_runtime_that_takes_no_agents_still_runs(any_jdk, programs, tmp_path):
+    subprocess.run([any_jdk.tool("jlink"), "--add-modules", "java.base", "--output", tmp_path / "small"], check=True)
+    finished = jvms.run(tmp_path, [tmp_path / "small/bin/java", "-cp", programs, "shop.Main"])
+    assert finished.code == 0
+    assert "link it with the module java.instrument" in finished.err

@@ -1,7 +1,9 @@
 import java.io.IOException;
 import java.lang.ref.WeakReference;
+import java.net.StandardProtocolFamily;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.channels.DatagramChannel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.logging.LogManager;
@@ -41,19 +43,21 @@ public final class Host {
                     sink = new byte[2 << 20];
                 }
             }
-            case "fill" -> {
-                while (true) {
-                    KEPT.add(new byte[1000]);
-                }
-            }
+            case "fill" -> fill(Integer.parseInt(arguments[1]));
             default -> System.exit(Integer.parseInt(arguments[0]));
         }
     }
 
-    private static void describeSurroundings() throws InterruptedException, NoSuchFieldException {
+    private static void describeSurroundings() throws InterruptedException, NoSuchFieldException, IOException {
         Thread.sleep(1000); // long enough for the controller to have connected
         System.setProperty("java.util.logging.manager", OwnLogManager.class.getName());
         System.out.println(LogManager.getLogManager().getClass());
+        System.setProperty("java.net.preferIPv4Stack", "true");
+        try (DatagramChannel unbound = DatagramChannel.open(StandardProtocolFamily.INET6)) {
+            System.out.println("IPv6 is still on: " + unbound.isOpen());
+        } catch (UnsupportedOperationException off) {
+            System.out.println("IPv4 only");
+        }
         System.out.println(new Thread().getName() + " of " + Thread.activeCount());
         System.out.println("java.lang open: " + String.class.getDeclaredField("value").trySetAccessible());
         System.out.println("py4j: " + ClassLoader.getSystemResource("py4j/Gateway.class"));
@@ -74,6 +78,15 @@ public final class Host {
         try (URLClassLoader loader = new URLClassLoader(classes, null)) {
             ((Runnable) loader.loadClass("Host$Plugin").getConstructor().newInstance()).run();
             return new WeakReference<>(loader);
+        }
+    }
+
+    /** Garbage between the kept arrays leaves gaps, which the last collection closes by moving them. */
+    private static void fill(int size) throws InterruptedException {
+        Thread.sleep(1000);
+        for (int i = 0; ; i++) {
+            sink = new byte[size / 3 * (1 + i % 3)];
+            KEPT.add(new byte[size]);
         }
     }
 

@@ -15,7 +15,7 @@ from jheft.jvm.folder import SocketFolder
 
 JHEFT = (sys.executable, "-m", "jheft")
 MB = 2**20
-PATIENCE_SECONDS = 25
+PATIENCE_SECONDS = 90
 
 
 def compile_programs(jdk, folder):

@@ -16,7 +16,7 @@ import workloads.common.Driver;
 
 /** One thread typesets reports from XSL-FO to PostScript. The live set rises and falls with each report. */
 public final class Main {
-    private static final int REPORTS = 75;
+    private static final int REPORTS = 85;
 
     private Main() {
     }

@@ -8,7 +8,7 @@ import workloads.common.Driver;
 /** Two phases: one thread indexes a corpus held in memory, then four search the much smaller index. */
 public final class Main {
     private static final int ARTICLES = 45_000;
-    private static final int QUERIES = 10_000;
+    private static final int QUERIES = 11_500;
 
     private Main() {
     }

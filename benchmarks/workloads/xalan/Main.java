@@ -16,7 +16,7 @@ import workloads.common.Resources;
 
 /** Four threads turn XML manuals into HTML with one shared stylesheet. */
 public final class Main {
-    private static final int TRANSFORMS = 1_300;
+    private static final int TRANSFORMS = 1_450;
     private static final int MANUALS = 24;
 
     private Main() {

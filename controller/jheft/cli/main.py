@@ -1,5 +1,6 @@
 """The `jheft` program. Errors become messages and exit codes here, and nowhere else."""
 
+import gc
 import importlib
 import sys
 
@@ -30,6 +31,8 @@ def _jheft() -> None:
 
 
 def main() -> None:
+    # Imports make many objects and no garbage, and collecting them is a tenth of the time to launch.
+    gc.set_threshold(50_000)
     try:
         exit_code = _jheft.main(prog_name="jheft", standalone_mode=False)
     except click.ClickException as error:
@@ -42,4 +45,5 @@ def main() -> None:
 
         click.echo(f"jheft: {printable(str(error))}", err=True)
         exit_code = error.exit_code
+    gc.freeze()  # the same goes for the collections at exit
     sys.exit(exit_code)

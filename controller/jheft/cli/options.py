@@ -1,8 +1,8 @@
 """What the commands that wrap another command have in common."""
 
+import os
 from collections.abc import Sequence
 from datetime import datetime
-from itertools import count
 from pathlib import Path
 
 import click
@@ -51,9 +51,8 @@ def check_outputs(outputs: Sequence[Path | None], inputs: Sequence[str | None]) 
 
 
 def fresh_run_path() -> Path:
-    stamp = datetime.now().strftime("%Y%m%d-%H%M%S")
-    paths = (Path(f"jheft-{stamp}{f'-{number}' if number > 1 else ''}.json") for number in count(1))
-    return next(path for path in paths if not path.exists() and not journal_beside(path).exists())
+    """With the pid, so that runs started together get different names."""
+    return Path(f"jheft-{datetime.now():%Y%m%d-%H%M%S}-{os.getpid()}.json")
 
 
 def journal_beside(run_path: Path) -> Path:

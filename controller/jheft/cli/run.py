@@ -1,5 +1,7 @@
 """`jheft run`."""
 
+import importlib
+import os
 import shlex
 import sys
 from pathlib import Path
@@ -9,6 +11,7 @@ import click
 from jheft.cli import options
 from jheft.control.session import Session
 from jheft.errors import JheftError
+from jheft.jvm.launch import Child
 from jheft.record.model import Run
 from jheft.record.runfile import write_run
 
@@ -19,7 +22,7 @@ from jheft.record.runfile import write_run
 )
 @options.features_option
 @click.option(
-    "-o", "--output", metavar="RUN.json", type=Path, help="The run file. By default jheft-DATE-TIME.json, here."
+    "-o", "--output", metavar="RUN.json", type=Path, help="The run file. By default jheft-DATE-TIME-PID.json, here."
 )
 @click.option("--html", metavar="FILE", type=Path, help="Also write the report as one offline page.")
 @options.include_tools_option
@@ -39,7 +42,7 @@ def command(
     is_device = output.exists() and not output.is_file()
     session = Session(plan, None if is_device else options.journal_beside(output))
     try:
-        exit_code = session.run().exit_code or 0
+        exit_code = session.run(while_running=_prepare_summary).exit_code or 0
     except JheftError:
         session.journal.discard()
         raise
@@ -53,24 +56,40 @@ def command(
     return exit_code
 
 
-def _report(session: Session, output: Path, html: Path | None) -> None:
-    from jheft.report.terminal import print_summary
+def _prepare_summary(_: Child) -> None:
+    """Rich is slow to import, so that happens while the command runs, not after it."""
+    importlib.import_module("jheft.report.terminal")
 
+
+def _report(session: Session, output: Path, html: Path | None) -> None:
+    """The files come first, since the terminal may be gone."""
     run = session.journal.run()
     try:
         write_run(run, output)
         session.journal.discard()
-    finally:
-        print_summary(run, sys.stderr)
+        if html:
+            from jheft.report.html import write_page
+
+            write_page(run, html)
+    except JheftError:
+        _show(run, "")
+        raise
     if html:
-        from jheft.report.html import write_page
-
-        write_page(run, html)
-    _point_onward(run, output, html)
-
-
-def _point_onward(run: Run, output: Path, html: Path | None) -> None:
-    if html:
-        click.echo(f"Wrote {output} and {html}", err=True)
+        _show(run, f"Wrote {output} and {html}\n")
     elif run.jvms and output.is_file():
-        click.echo(f"For charts: jheft report {shlex.quote(str(output))} --html report.html", err=True)
+        _show(run, f"For charts: jheft report {shlex.quote(str(output))} --html report.html\n")
+    else:
+        _show(run, "")
+
+
+def _show(run: Run, last_line: str) -> None:
+    from jheft.report.terminal import print_summary
+
+    if sys.stderr is None:
+        return
+    try:
+        print_summary(run, sys.stderr)
+        print(last_line, end="", file=sys.stderr, flush=True)
+    except OSError:
+        # Or Python's own last flush would fail too, and replace the command's exit code.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 from jheft.control.map_findings import MapFindings, rule_lines
 from jheft.features.model import FeatureMap
 from jheft.jvm.folder import SocketFolder
-from jheft.jvm.launch import Child, environment_with, is_jdk_tool, launched
+from jheft.jvm.launch import Child, environment_with, is_jdk_tool, launched, refuses_agents
 from jheft.policy.model import Policy
 from jheft.record.entries import Entry, Noted, RunEnded, RunStarted
 from jheft.record.journal import Journal
-from jheft.record.model import FORMAT, ControllerCost, Ending
+from jheft.record.model import FORMAT, ControllerCost
 
 if TYPE_CHECKING:
     from jheft.control.watcher import JvmWatcher
@@ -24,6 +24,8 @@ _NO_JVM = (
     "no JVM was observed. Build launchers and JDK tools are left out unless you add --include-tools, "
     "and a command that clears JAVA_TOOL_OPTIONS or starts a container hides its JVMs"
 )
+
+_NO_INSTRUMENT = "it ran without the agent, as this Java runtime takes none; link it with the module java.instrument"
 
 
 @dataclass(frozen=True)
@@ -62,8 +64,11 @@ class Session:
         plan = self._plan
         include_tools = plan.include_tools or is_jdk_tool(plan.command[0])
         folder = SocketFolder(rule_lines(plan.feature_map), include_tools=include_tools)
+        agent_option = None if refuses_agents(plan.command[0]) else folder.agent_option
+        if agent_option is None:
+            self._append(Noted(text=_NO_INSTRUMENT))
         try:
-            with launched(plan.command, environment_with(folder.agent_option)) as child:
+            with launched(plan.command, environment_with(agent_option)) as child:
                 while True:
                     self._adopt_new_jvms(folder)
                     if child.exit_code is not None:
@@ -91,10 +96,7 @@ class Session:
             self._jvms_seen += 1
 
     def _finish(self, watcher: "JvmWatcher", child: Child) -> None:
-        ending: Ending = "vanished"
-        if watcher.pid == child.pid:
-            ending = "killed" if child.signal else "halted"
-        watcher.finish(ending)
+        watcher.finish(child)
         self._watchers.remove(watcher)
         if watcher.failure:
             self._append(Noted(text=f"jheft stopped watching JVM {watcher.pid}, which ran on: {watcher.failure}"))

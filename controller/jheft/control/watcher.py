@@ -9,6 +9,7 @@ from jheft.control.recorder import JvmRecorder
 from jheft.economy.live import LiveSize
 from jheft.jvm.channel import Channel, ChannelClosedError
 from jheft.jvm.folder import Endpoint
+from jheft.jvm.launch import Child
 from jheft.jvm.messages import ClosingReport, Hello, LedgerReport, Memory, Snapshot
 from jheft.jvm.process import JvmProcess, Usage
 from jheft.policy.model import HeapPolicy
@@ -19,6 +20,7 @@ _YOUNG_SECONDS = 10.0
 _YOUNG_TICK, _TICK = 0.125, 0.25
 _TICKS_PER_LEDGER = 4
 _LAST_ANSWER_SECONDS = 1.0
+_EXIT_ON_OUT_OF_MEMORY_CODE = 3
 _OUT_OF_MEMORY_IS_RECENT_NANOS = 2_000_000_000
 
 
@@ -52,7 +54,7 @@ class JvmWatcher(threading.Thread):
         finally:
             self._disconnect()
 
-    def finish(self, ending_without_hooks: Ending) -> None:
+    def finish(self, command: Child) -> None:
         """Stops watching, and records how the JVM ended."""
         self._finishing.set()
         self.join(_LAST_ANSWER_SECONDS)
@@ -64,12 +66,27 @@ class JvmWatcher(threading.Thread):
         if self._control:
             self._control.conclude()
         seen_nanos = max(self._last_snapshot.nanos if self._last_snapshot else 0, self.hello.started_nanos)
-        ending = "exit" if self._ran_hooks else "running" if self._process.is_alive() else ending_without_hooks
         if exhausted := self._exhausted_nanos:
             self._recorder.note(f"it threw OutOfMemoryError, last at about {self._recorder.time_of(exhausted):.1f} s")
-            if seen_nanos - exhausted < _OUT_OF_MEMORY_IS_RECENT_NANOS and ending != "running":
-                ending = "out-of-memory"
-        self._recorder.ended(max(seen_nanos, self._exhausted_nanos), ending)
+        just_exhausted = exhausted > 0 and seen_nanos - exhausted < _OUT_OF_MEMORY_IS_RECENT_NANOS
+        ending = self._ending(command if command.pid == self.pid else None, just_exhausted)
+        self._recorder.ended(max(seen_nanos, exhausted), ending)
+
+    def _ending(self, as_command: Child | None, just_exhausted: bool) -> Ending:
+        """Only a JVM that was the command itself has an exit code to go by."""
+        if not self._ran_hooks and self._process.is_alive():
+            return "running"
+        exit_code = as_command.exit_code if as_command else None
+        if just_exhausted and exit_code != 0:
+            return "out-of-memory"
+        if self._ran_hooks:
+            return "exit"
+        gc = self._last_snapshot.gc if self._last_snapshot else None
+        if gc and gc.exits_when_full and exit_code == _EXIT_ON_OUT_OF_MEMORY_CODE:
+            return "out-of-memory"
+        if as_command is None:
+            return "vanished"
+        return "killed" if as_command.signal else "halted"
 
     def _watch(self) -> None:
         began = time.monotonic()
@@ -93,6 +110,8 @@ class JvmWatcher(threading.Thread):
         try:
             if self._channel is None:
                 self._channel = Channel(self._endpoint.socket)
+                if (pid := self._channel.peer_pid()) not in (0, self.pid):
+                    self.pid, self._process = pid, JvmProcess(pid)
                 self._greet(self._channel.hello())
             snapshot = self._channel.snapshot(with_ledger=with_ledger)
             if snapshot.ledger:
@@ -111,7 +130,7 @@ class JvmWatcher(threading.Thread):
         self.hello = hello
         self._recorder.started(self.pid, hello)
         if hello.ledger_problem and hello.ledger_problem == hello.knob_problem:
-            self._recorder.note(f"only memory totals were observed: {hello.ledger_problem}")
+            self._recorder.note(f"only its memory at exit was observed: {hello.ledger_problem}")
             return
         if hello.ledger_problem:
             self._recorder.note(f"no feature ledger: {hello.ledger_problem}")

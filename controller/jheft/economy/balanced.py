@@ -18,6 +18,8 @@ _MOST_HEADROOM_SHARE = 3.0
 
 _RECENT_SECONDS = 1.5
 _LONGEST_MEMORY_SECONDS = 20.0
+# Above this, marking and pauses come in lumps so long that the averages must lengthen with them.
+_QUICK_LIVE_BYTES = 128 * MEGABYTE
 _GROW_ON_RECENT, _GROW_ON_USUAL, _SHRINK_BELOW = 1.3, 1.12, 0.85
 
 _FIRST_PATIENCE, _MOST_PATIENCE = 2.0, 300.0
@@ -59,20 +61,27 @@ class BalancedStrategy:
     def propose(self, period: Period, target_bytes: int) -> Proposal | None:
         self._age += period.seconds
         pressure = period.gc_share * max(period.committed_bytes - period.live_bytes, _LEAST_HEADROOM)
-        memory_seconds = min(max(self._age / 4, _RECENT_SECONDS), _LONGEST_MEMORY_SECONDS)
-        recent = self._wanted(self._recent.add(pressure, period.seconds, _RECENT_SECONDS), period)
+        slowness = max(1.0, period.live_bytes / _QUICK_LIVE_BYTES)
+        recent_seconds = slowness * _RECENT_SECONDS
+        memory_seconds = min(max(self._age / 4, recent_seconds), slowness * _LONGEST_MEMORY_SECONDS)
+        recent = self._wanted(self._recent.add(pressure, period.seconds, recent_seconds), period)
         usual = self._wanted(self._usual.add(pressure, period.seconds, memory_seconds), period)
-        share = self._share.add(period.gc_share, period.seconds, _RECENT_SECONDS)
+        share = self._share.add(period.gc_share, period.seconds, recent_seconds)
         inputs = {"gc_share": share, "wanted_recently_bytes": recent, "wanted_usually_bytes": usual}
         state = f"GC takes {share:.1%} of the time with {format_size(period.live_bytes)} live"
 
-        if recent > _GROW_ON_RECENT * target_bytes or usual > _GROW_ON_USUAL * target_bytes:
+        grown = max(usual, (recent + usual) / 2)
+        surging = recent > _GROW_ON_RECENT * target_bytes
+        if usual > _GROW_ON_USUAL * target_bytes or (surging and grown > _GROW_ON_USUAL * target_bytes):
             self._note_growth(period.now)
-            return Proposal(max(usual, (recent + usual) / 2), f"{state}: more heap pays for itself", inputs)
+            return Proposal(grown, f"{state}: more heap pays for itself", inputs)
         if self._has_been_spare(period, max(recent, usual), target_bytes):
             self._shrunk_at, self._spare_since = period.now, None
             return Proposal(self._most_wanted, f"{state}: the rest of the heap buys too little", inputs)
         return None
+
+    def starved(self, now: float) -> None:
+        self._note_growth(now)
 
     def young_share(self, live_bytes: int, target_bytes: int) -> float | None:
         return max(0.1, _YOUNG_SHARE_OF_ROOM * (_MARKING_STARTS_AT - live_bytes / target_bytes))

@@ -8,6 +8,8 @@ _RESIZE_BUDGET, _SURVEY_BUDGET = 0.08, 0.01  # shares of one core
 _MOST_PROMOTED_SHARE = 0.45
 _LEAST_SURVEY_GAP = 5.0
 _LONGEST_GAP = 300.0
+# A cycle that we ask for cancels the mixed pauses that the last one prepared, so they must get their turn.
+_MIXED_PAUSES = 10
 _TOLERANCE = 0.08
 _LEAST_ERROR_BYTES = 8 * MEGABYTE
 
@@ -21,6 +23,11 @@ class CyclePlanner:
         self._target_bytes = 0
         self._pauses_when_marked = 0
 
+    @property
+    def is_waiting(self) -> bool:
+        """A cycle was asked for, and had not ended at the latest reading."""
+        return self._pending_after is not None
+
     def wants_cycle(self, now: Observation, live_bytes: int, target_bytes: int) -> bool:
         if (markings := (now.marking_pauses, now.own_cycles)) != self._markings:
             self._markings, self._marked_at, self._pauses_when_marked = markings, now.time, now.pauses
@@ -30,7 +37,7 @@ class CyclePlanner:
 
         error = now.committed_bytes - target_bytes
         on_target = abs(error) <= max(_TOLERANCE * target_bytes, _LEAST_ERROR_BYTES)
-        if target_bytes != self._target_bytes or (on_target and now.pauses > self._pauses_when_marked):
+        if target_bytes != self._target_bytes or (on_target and now.pauses > self._pauses_when_marked + _MIXED_PAUSES):
             self._fruitless, self._target_bytes = 0, target_bytes
 
         # While G1 keeps marking by itself no gap passes, and the target rides on its cycles for nothing.

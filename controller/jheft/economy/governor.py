@@ -70,8 +70,7 @@ class Governor:
         self._floor_byte_seconds += max(0.0, self._floor - self._wanted) * period.seconds
         return self._orders(now, period.live_bytes, self._strategy.propose(period, self._target))
 
-    @staticmethod
-    def _period(previous: Observation, now: Observation, live_bytes: int, target_bytes: int) -> Period:
+    def _period(self, previous: Observation, now: Observation, live_bytes: int, target_bytes: int) -> Period:
         crowded = now.least_retained_bytes > _CROWDED * target_bytes
         return Period(
             now=now.time,
@@ -82,7 +81,8 @@ class Governor:
             outside_heap_bytes=max(now.rss_bytes - now.committed_bytes, 48 * MEGABYTE),
             collected=now.pauses > previous.pauses,
             collected_explicitly=now.explicit_pauses > previous.explicit_pauses,
-            gc_share=gc_share(previous, now),
+            # Marking that we asked for says nothing of the load, and read as load it would undo each shrink.
+            gc_share=gc_share(previous, now, with_concurrent=not self._cycles.is_waiting),
         )
 
     def _released(self, previous: Observation, now: Observation, live_bytes: int) -> Orders:
@@ -90,6 +90,7 @@ class Governor:
         inputs: dict[str, float] = {"live_bytes": live_bytes, "committed_bytes": now.committed_bytes}
         reason = "the lease ran out: the controller or the JVM stood still"
         if now.guard_trips > previous.guard_trips:
+            self._strategy.starved(now.time)
             inputs["pause_share"] = now.guard_pause_share
             reason = f"the guard let go: pauses took {now.guard_pause_share:.0%} of the time"
             if now.time - self._rest_until > _TRIPS_FORGOTTEN_AFTER:

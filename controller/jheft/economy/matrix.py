@@ -46,5 +46,8 @@ class MatrixStrategy:
             {"gc_share": share, "live_share": fullness, "factor": factor},
         )
 
+    def starved(self, now: float) -> None:
+        self._seconds = self._gc_seconds = 0.0
+
     def young_share(self, live_bytes: int, target_bytes: int) -> float | None:
         return None

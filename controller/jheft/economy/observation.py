@@ -52,11 +52,14 @@ class Strategy(Protocol):
     def propose(self, period: Period, target_bytes: int) -> Proposal | None:
         """Called for every period. None keeps the target."""
 
+    def starved(self, now: float) -> None:
+        """The guard had to let go of the target."""
+
     def young_share(self, live_bytes: int, target_bytes: int) -> float | None:
         """How much of the heap the young generation may take. None leaves that to G1."""
 
 
-def gc_share(earlier: Observation, later: Observation) -> float:
+def gc_share(earlier: Observation, later: Observation, *, with_concurrent: bool) -> float:
     """The share of time lost to collection: pauses, and concurrent work as a share of the cores in use.
 
     Even a single-threaded program is taken to have two cores, as G1 is not chosen with fewer.
@@ -64,4 +67,4 @@ def gc_share(earlier: Observation, later: Observation) -> float:
     seconds = later.time - earlier.time
     cores = max(2.0, (later.cpu_seconds - earlier.cpu_seconds) / seconds)
     concurrent = (later.concurrent_gc_seconds - earlier.concurrent_gc_seconds) / cores
-    return (later.pause_seconds - earlier.pause_seconds + concurrent) / seconds
+    return (later.pause_seconds - earlier.pause_seconds + (concurrent if with_concurrent else 0)) / seconds

@@ -2,6 +2,7 @@
 
 import contextlib
 import socket
+import struct
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +32,11 @@ class Channel:
         except OSError as error:
             self.close()
             raise ChannelClosedError from error
+
+    def peer_pid(self) -> int:
+        """As this process sees it, which in another PID namespace is not what the JVM calls itself."""
+        credentials = self._socket.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, struct.calcsize("3i"))
+        return int(struct.unpack("3i", credentials)[0])
 
     def hello(self) -> Hello:
         answer = self.call("hello", PROTOCOL)

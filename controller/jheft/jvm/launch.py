@@ -28,8 +28,19 @@ def require_program(command: Sequence[str]) -> None:
 
 def is_jdk_tool(program: str) -> bool:
     """Such as javac: a program beside `java` in a JDK's bin folder."""
-    path = Path(shutil.which(program) or program).resolve()
-    return path.name != "java" and (path.parent.parent / "lib" / "modules").is_file()
+    path = _resolved(program)
+    return path.name != "java" and (path.parent.parent / "lib/modules").is_file()
+
+
+def refuses_agents(program: str) -> bool:
+    """A runtime cut down by jlink or jpackage may lack java.instrument, and then aborts on -javaagent."""
+    home = _resolved(program).parent.parent
+    libraries = (home / "lib", home / "lib/runtime/lib")
+    return any((lib / "modules").is_file() and not (lib / "libinstrument.so").exists() for lib in libraries)
+
+
+def _resolved(program: str) -> Path:
+    return Path(shutil.which(program) or program).resolve()
 
 
 def own_environment() -> dict[str, str]:

@@ -33,6 +33,7 @@ class GcReport(Struct):
     pause_nanos: int
     explicit_pauses: int
     explicit_nanos: int
+    exits_when_full: int  # -XX:+ExitOnOutOfMemoryError
     g1: G1Report | None = None
 
 

@@ -5,7 +5,20 @@ public final class Native {
     private Native() {
     }
 
-    /** Comes before all others. Returns the collector's name. */
+    /** Comes before all others. */
+    public static native String listen(String path);
+
+    public static native boolean accept();
+
+    public static native int receive(byte[] bytes, int offset, int length);
+
+    public static native int send(byte[] bytes, int offset, int length);
+
+    public static native void hangUp();
+
+    public static native void stopListening();
+
+    /** Comes before all below. Returns the collector's name. */
     public static native String watchHeap(boolean testedJdk);
 
     public static native String heapReport();

@@ -58,8 +58,9 @@ final class Agent implements Service {
         knob.controllerLeft();
     }
 
-    /** What the controller would have asked last. It is left in a file, so that exit never waits for anyone. */
-    String closingReport() {
+    /** Returns what the controller would have asked last. That is left in a file, so exit waits for nobody. */
+    String close() {
+        knob.close();
         String before = snapshot(false);
         String memory = ProcessMemory.report();
         boolean collected = ledger.collect();

@@ -11,7 +11,10 @@ import jheft.agent.channel.PrivateFolder;
 import jheft.agent.heap.HeapKnob;
 import jheft.agent.ledger.Ledger;
 
-/** Starts the agent. Only what must precede {@code main} happens on the application's thread. */
+/**
+ * Starts the agent. Only what must precede {@code main} happens on the application's thread,
+ * and nothing may open a java.nio channel until it ends: that would fix the JVM's network settings.
+ */
 public final class Boot {
     private Boot() {
     }
@@ -28,36 +31,38 @@ public final class Boot {
             return;
         }
 
+        Endpoint endpoint = new Endpoint(folder);
         String nativeProblem = NativeLibrary.load(setup.nativeLibrary(), instrumentation);
-        String collector = "unknown";
-        if (nativeProblem == null) {
-            collector = Native.watchHeap(HeapKnob.isTestedJdk());
-            AgentThread.nativeLibraryLoaded();
-        }
-        HeapKnob knob = new HeapKnob(collector, nativeProblem);
-        Ledger ledger = nativeProblem == null
-                ? Ledger.start(setup.rules(), program.mainClass(), program.mainJar())
-                : Ledger.unavailable(nativeProblem);
-        Agent agent = new Agent(program, collector, nativeProblem == null, ledger, knob);
-        Endpoint endpoint = new Endpoint(folder, agent);
-        if (nativeProblem == null) {
-            Native.reportExhaustionTo(endpoint.exhaustionFile().toAbsolutePath().toString(), agent.hello());
+        if (nativeProblem != null) {
+            HeapKnob knob = new HeapKnob("unknown", nativeProblem);
+            reportAtExit(endpoint, new Agent(program, "unknown", false, Ledger.unavailable(nativeProblem), knob));
+            return;
         }
 
+        endpoint.listen();
+        String collector = Native.watchHeap(HeapKnob.isTestedJdk());
+        AgentThread.nativeLibraryLoaded();
+        HeapKnob knob = new HeapKnob(collector, null);
+        Ledger ledger = Ledger.start(setup.rules(), program.mainClass(), program.mainJar());
+        Agent agent = new Agent(program, collector, true, ledger, knob);
+        Native.reportExhaustionTo(endpoint.exhaustionFile().toString(), agent.hello());
+        reportAtExit(endpoint, agent);
+        new Housekeeper(ledger, knob).startDaemon();
+        new AgentThread("channel") {
+            @Override
+            protected void work() throws IOException {
+                endpoint.serve(agent);
+            }
+        }.startDaemon();
+    }
+
+    private static void reportAtExit(Endpoint endpoint, Agent agent) {
         Runtime.getRuntime().addShutdownHook(new AgentThread("closing") {
             @Override
             protected void work() throws IOException {
                 endpoint.close();
-                knob.close();
-                endpoint.leave(agent.closingReport());
+                endpoint.leave(agent.close());
             }
         });
-        new AgentThread("channel") {
-            @Override
-            protected void work() throws IOException {
-                endpoint.serve();
-            }
-        }.startDaemon();
-        new Housekeeper(ledger, knob).startDaemon();
     }
 }

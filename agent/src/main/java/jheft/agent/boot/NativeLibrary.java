@@ -1,7 +1,9 @@
 package jheft.agent.boot;
 
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -50,7 +52,9 @@ final class NativeLibrary {
             if (library == null) {
                 throw new IOException("the jar has no " + RESOURCE);
             }
-            Files.copy(library, copy);
+            try (OutputStream file = new FileOutputStream(copy.toFile())) {
+                library.transferTo(file);
+            }
             loadFile(copy.toAbsolutePath().toString(), instrumentation);
         } finally {
             Files.deleteIfExists(copy);

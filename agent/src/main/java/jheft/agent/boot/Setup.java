@@ -1,6 +1,9 @@
 package jheft.agent.boot;
 
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -17,7 +20,12 @@ record Setup(String nativeLibrary, boolean includeTools, String rules) {
 
     static Setup read(Path folder) throws IOException {
         Path file = folder.resolve("setup");
-        return parse(Files.exists(file) ? Files.readString(file) : "");
+        if (!Files.exists(file)) {
+            return parse("");
+        }
+        try (InputStream text = new FileInputStream(file.toFile())) {
+            return parse(new String(text.readAllBytes(), StandardCharsets.UTF_8));
+        }
     }
 
     /** Each line is a key, a tab and a value. */

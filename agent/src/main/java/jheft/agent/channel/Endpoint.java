@@ -1,17 +1,13 @@
 package jheft.agent.channel;
 
-import java.io.Closeable;
 import java.io.IOException;
-import java.net.StandardProtocolFamily;
-import java.net.UnixDomainSocketAddress;
-import java.nio.channels.ServerSocketChannel;
-import java.nio.channels.SocketChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.concurrent.locks.LockSupport;
+import jheft.agent.Native;
 
 /**
  * This JVM's place in the socket folder: PID-TIME.sock while it runs, PID-TIME.oom if it has run out of memory,
@@ -22,74 +18,69 @@ public final class Endpoint {
 
     private final Path folder;
     private final String id;
-    private final Service service;
-    private Closeable blockedOn;
-    private boolean closed;
+    private volatile boolean listening;
 
-    public Endpoint(Path folder, Service service) throws IOException {
-        this.folder = folder;
-        this.service = service;
+    public Endpoint(Path folder) throws IOException {
+        this.folder = folder.toAbsolutePath();
         id = Files.readSymbolicLink(Path.of("/proc/self")) + "-" + Long.toString(System.nanoTime(), 36);
     }
 
+    /** Needs the native library. */
+    public void listen() throws IOException {
+        String problem = Native.listen(file("sock").toString());
+        if (!"".equals(problem)) {
+            throw new IOException(file("sock") + ": " + problem);
+        }
+        listening = true;
+    }
+
     /** Serves one controller after another until closed. */
-    public void serve() throws IOException {
-        Path socket = folder.resolve(id + ".sock");
-        while (!isClosed() && Files.isDirectory(folder)) {
-            // An interrupt closes the channel, and some applications interrupt every thread.
-            Thread.interrupted();
-            Files.deleteIfExists(socket);
-            try (ServerSocketChannel listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
-                listener.bind(UnixDomainSocketAddress.of(socket));
-                while (listener.isOpen()) {
-                    serveNext(listener);
-                }
+    public void serve(Service service) throws IOException {
+        while (listening) {
+            if (!serveNext(service)) {
+                Thread.interrupted(); // or parking would return at once, for ever
+                LockSupport.parkNanos(RETRY_NANOS);
             }
         }
     }
 
-    private void serveNext(ServerSocketChannel listener) throws IOException {
-        try (SocketChannel controller = track(listener).accept()) {
-            new RestrictedConnection(service, track(controller)).run();
-        } catch (IOException | OutOfMemoryError passing) {
-            // Out of descriptors or memory for now, or closed. The controller tries again.
-            LockSupport.parkNanos(RETRY_NANOS);
+    /** False if the JVM is out of descriptors or memory for now. The controller tries again. */
+    private static boolean serveNext(Service service) throws IOException {
+        if (!Native.accept()) {
+            return false;
+        }
+        try {
+            new RestrictedConnection(service).run();
+            return true;
+        } catch (OutOfMemoryError passing) {
+            return false;
         } finally {
+            Native.hangUp();
             service.disconnected();
         }
     }
 
-    /** The JVM's exit waits 300 ms for a thread that is blocked on a socket. */
-    public synchronized void close() throws IOException {
-        closed = true;
-        if (blockedOn != null) {
-            blockedOn.close();
+    public void close() {
+        if (listening) {
+            listening = false;
+            Native.stopListening();
         }
     }
 
     public Path exhaustionFile() {
-        return folder.resolve(id + ".oom");
+        return file("oom");
     }
 
     public void leave(String closingReport) throws IOException {
-        Path partial = folder.resolve(id + ".partial");
         try {
-            Files.write(partial, closingReport.getBytes(StandardCharsets.UTF_8));
-            Files.move(partial, folder.resolve(id + ".last"), StandardCopyOption.ATOMIC_MOVE);
+            Files.write(file("partial"), closingReport.getBytes(StandardCharsets.UTF_8));
+            Files.move(file("partial"), file("last"), StandardCopyOption.ATOMIC_MOVE);
         } catch (NoSuchFileException runIsOver) {
             return;
         }
     }
 
-    private synchronized boolean isClosed() {
-        return closed;
-    }
-
-    private synchronized <T extends Closeable> T track(T channel) throws IOException {
-        blockedOn = channel;
-        if (closed) {
-            channel.close();
-        }
-        return channel;
+    private Path file(String ending) {
+        return folder.resolve(id + "." + ending);
     }
 }

@@ -1,12 +1,6 @@
 package jheft.agent.channel;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.net.Socket;
-import java.net.SocketImpl;
-import java.nio.channels.Channels;
-import java.nio.channels.SocketChannel;
 import java.util.List;
 import py4j.Gateway;
 import py4j.GatewayConnection;
@@ -17,8 +11,8 @@ import py4j.commands.Command;
 
 /** Py4J with nothing left but calls to the service: no reflection, no constructors, no callbacks, no TCP. */
 final class RestrictedConnection extends GatewayConnection {
-    RestrictedConnection(Service service, SocketChannel channel) throws IOException {
-        super(new ServiceGateway(service), new ChannelSocket(channel));
+    RestrictedConnection(Service service) throws IOException {
+        super(new ServiceGateway(service), new NativeSocket());
     }
 
     @Override
@@ -49,36 +43,6 @@ final class RestrictedConnection extends GatewayConnection {
         @Override
         public Object createProxy(ClassLoader loader, @SuppressWarnings("rawtypes") Class[] types, String id) {
             throw new IllegalArgumentException("the agent takes no callbacks");
-        }
-    }
-
-    /** Py4J wants a Socket, and a Unix channel has none. */
-    private static final class ChannelSocket extends Socket {
-        private final SocketChannel channel;
-
-        ChannelSocket(SocketChannel channel) throws IOException {
-            super((SocketImpl) null);
-            this.channel = channel;
-        }
-
-        @Override
-        public InputStream getInputStream() {
-            return Channels.newInputStream(channel);
-        }
-
-        @Override
-        public OutputStream getOutputStream() {
-            return Channels.newOutputStream(channel);
-        }
-
-        @Override
-        public void setSoLinger(boolean on, int seconds) {
-            // Only TCP lingers.
-        }
-
-        @Override
-        public void close() throws IOException {
-            channel.close();
         }
     }
 }
