@@ -15,7 +15,8 @@ constexpr jint kFrameGrowth = 4;
 constexpr jint kDeepestFrame = 20000;
 
 template <typename Cache, typename Compute>
-typename Cache::mapped_type cached(std::mutex& guard, Cache& cache, const typename Cache::key_type& key, Compute compute) {
+typename Cache::mapped_type cached(std::mutex& guard, Cache& cache, const typename Cache::key_type& key,
+                                   Compute compute) {
   {
     std::lock_guard lock(guard);
     if (auto known = cache.find(key); known != cache.end()) return known->second;

@@ -70,7 +70,8 @@ std::string FeatureMap::feature_of(const ClassOrigin& origin, std::string_view m
   }
 
   const Rule* best = nullptr;
-  std::stable_sort(including.begin(), including.end(), [&](size_t a, size_t b) { return rules_[a].rank > rules_[b].rank; });
+  std::stable_sort(including.begin(), including.end(),
+                   [&](size_t a, size_t b) { return rules_[a].rank > rules_[b].rank; });
   for (size_t i : including) {
     const Rule& rule = rules_[i];
     if (std::find(excluded.begin(), excluded.end(), rule.feature) != excluded.end()) continue;

@@ -42,7 +42,8 @@ std::string G1Knob::self_check(uint64_t max_memory, uint64_t total_memory) {
   }
   uint64_t max_heap = max_heap_.original();
   if (max_heap > max_memory || max_memory - max_heap >= kLargestRegion) return "MaxHeapSize is not Runtime.maxMemory()";
-  if (min_heap_.original() == 0 || min_heap_.original() > initial_heap_.original() || initial_heap_.original() > max_heap) {
+  if (min_heap_.original() == 0 || min_heap_.original() > initial_heap_.original() ||
+      initial_heap_.original() > max_heap) {
     return "the least, initial and greatest heap sizes are out of order";
   }
   if (min_free_.original() > max_free_.original() || max_free_.original() > 100 || expand_percent_.original() > 100 ||

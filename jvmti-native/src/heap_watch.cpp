@@ -17,7 +17,9 @@ std::string collector_name(const VmStructs& structs) {
 
 }  // namespace
 
-int64_t monotonic_nanos() { return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count(); }
+int64_t monotonic_nanos() {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
 
 HeapWatch::HeapWatch(const void* inside_libjvm, bool tested_jdk)
     : structs_(inside_libjvm),

@@ -143,7 +143,8 @@ void Ledger::write(Json& json) {
       Balance& balance = balances[object.site];
       double sampled = sampling_chance(object.size, interval_);
       balance.live.add(object.size, sampled * object.follow_chance);
-      if (objects == &followed_ && object.born < swept_after_) balance.survived.add(object.size, sampled * object.follow_chance);
+      bool survived = objects == &followed_ && object.born < swept_after_;
+      if (survived) balance.survived.add(object.size, sampled * object.follow_chance);
       double shared = (1 - sampled) / (sampled * sampled * object.follow_chance);
       balance.shared.bytes.variance += object.size * object.size * shared;
       balance.shared.objects.variance += shared;
@@ -154,9 +155,10 @@ void Ledger::write(Json& json) {
   for (FeatureId feature = 0; feature < names.size(); feature++) {
     Balance total;
     for (SiteId site : sites_of[feature]) {
+      total += balances[site];  // before it settles: cutting off only the overshoots would bias the sum
       balances[site].settle();
-      total += balances[site];
     }
+    total.settle();
     if (feature == kOther && sites_of[feature].empty()) continue;
     json.open('{').key("name").text(names[feature]);
     write_amount(json, "allocated", total.allocated);
@@ -181,9 +183,12 @@ void Ledger::write_amount(Json& json, const char* key, const Amount& amount) con
 // The sites that hold most, and those that allocate most.
 void Ledger::write_sites(Json& json, std::vector<SiteId>& sites, const std::vector<Balance>& balances) {
   auto rank = [&](size_t from, Amount Balance::*first) {
-    auto weight = [&](SiteId id) { return std::pair((balances[id].*first).bytes.total, balances[id].allocated.bytes.total); };
+    auto weight = [&](SiteId id) {
+      return std::pair((balances[id].*first).bytes.total, balances[id].allocated.bytes.total);
+    };
     size_t to = std::min(sites.size(), from + kSitesPerRanking);
-    std::partial_sort(sites.begin() + from, sites.begin() + to, sites.end(), [&](SiteId a, SiteId b) { return weight(a) > weight(b); });
+    std::partial_sort(sites.begin() + from, sites.begin() + to, sites.end(),
+                      [&](SiteId a, SiteId b) { return weight(a) > weight(b); });
     return to;
   };
   sites.resize(rank(rank(0, &Balance::live), &Balance::allocated));

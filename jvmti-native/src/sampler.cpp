@@ -1,6 +1,5 @@
 #include "sampler.h"
 
-#include <chrono>
 
 #include "jvmti_memory.h"
 
@@ -21,7 +20,7 @@ thread_local bool ignored = false;
 
 double random_share() {
   thread_local uint64_t state = 0;
-  if (state == 0) state = reinterpret_cast<uintptr_t>(&state) ^ std::chrono::steady_clock::now().time_since_epoch().count();
+  if (state == 0) state = reinterpret_cast<uintptr_t>(&state) ^ monotonic_nanos();
   state = state * 6364136223846793005ULL + 1442695040888963407ULL;
   return static_cast<double>(state >> 11) * 0x1p-53;
 }

@@ -11,7 +11,9 @@ namespace {
 
 bool matches_by_backtracking(std::string_view glob, std::string_view text) {
   if (glob.empty()) return text.empty();
-  if (glob[0] != '*') return !text.empty() && text[0] == glob[0] && matches_by_backtracking(glob.substr(1), text.substr(1));
+  if (glob[0] != '*') {
+    return !text.empty() && text[0] == glob[0] && matches_by_backtracking(glob.substr(1), text.substr(1));
+  }
   bool crosses = starts_with(glob, "**");
   if (matches_by_backtracking(glob.substr(crosses ? 2 : 1), text)) return true;
   return !text.empty() && (crosses || text[0] != '.') && matches_by_backtracking(glob, text.substr(1));

@@ -78,7 +78,8 @@ def _require_measured(outcome: Outcome) -> None:
 def _report(baseline: Plan, candidate: Plan, outcomes: list[tuple[Outcome, Outcome]], output: Path | None) -> None:
     pairs = [Pair(first.trial, second.trial) for first, second in outcomes]
     runs = [outcome.run for pair in outcomes for outcome in pair if outcome.run]
-    notes = list(dict.fromkeys(note for run in runs for part in (run, *run.jvms) for note in part.notes))
+    said = [run.notes for run in runs] + [jvm.notes for run in runs for jvm in run.jvms]
+    notes = list(dict.fromkeys(note for each in said for note in each))
     controller_bytes = max(run.controller.peak_rss_bytes for run in runs if run.controller)
     comparison = compare(pairs)
     text = comparison_text(

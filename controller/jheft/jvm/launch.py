@@ -99,7 +99,7 @@ def launched(command: Sequence[str], environment: Mapping[str, str]) -> Iterator
     try:
         try:
             ignored_by_python = (signal.SIGPIPE, signal.SIGXFSZ)
-            pid = os.posix_spawnp(command[0], command, environment, setsigmask=mask, setsigdef=ignored_by_python)
+            pid = os.posix_spawnp(command[0], [*command], environment, setsigmask=mask, setsigdef=ignored_by_python)
         except OSError as error:
             raise InputError(f"{command[0]}: {error.strerror} (a script needs a working #! line)") from error
         yield Child(pid)
