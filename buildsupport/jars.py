@@ -19,11 +19,13 @@ _RECIPE = [Path(__file__), Path(__file__).with_name("javac.py")]
 def compile_agent(classes: Path, *, strict: bool = False) -> Path:
     # Release 8, so that an older JVM reached through JAVA_TOOL_OPTIONS can load the premain class and carry on.
     javac(sources(AGENT / "premain/java", "*.java"), classes, release=8, strict=strict)
-    return javac(sources(AGENT / "main/java", "*.java"), classes, fetch("agent"), strict=strict)
+    # The assembler leaves the stubs out of the jar.
+    units = [*sources(AGENT / "main/java", "*.java"), *files_under(AGENT / "stubs/java", "*.java")]
+    return javac(units, classes, fetch("agent"), strict=strict)
 
 
 def agent_jar() -> Path:
-    own_files = [*sources(AGENT / "premain", "*"), *sources(AGENT / "main", "*")]
+    own_files = [*sources(AGENT / "premain", "*"), *sources(AGENT / "main", "*"), *files_under(AGENT / "stubs")]
     libraries = fetch("agent")
     assembler = [_assembler(), *fetch("relocator")]
     named = {

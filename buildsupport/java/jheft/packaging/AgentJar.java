@@ -25,6 +25,8 @@ import java.util.zip.ZipOutputStream;
  */
 public final class AgentJar {
     private static final LocalDateTime FIXED_TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
+    /** These only stand in for classes that javac cannot see. Relocation points their users at the real ones. */
+    private static final String STUBS = "jheft/stubs/";
 
     private final Map<String, byte[]> entries = new TreeMap<>();
 
@@ -51,7 +53,10 @@ public final class AgentJar {
     private void addFolder(Path folder) throws IOException {
         try (Stream<Path> paths = Files.walk(folder)) {
             for (Path file : paths.filter(Files::isRegularFile).toList()) {
-                add(folder.relativize(file).toString(), Files.readAllBytes(file), Relocation.OF_AGENT);
+                String name = folder.relativize(file).toString();
+                if (!name.startsWith(STUBS)) {
+                    add(name, Files.readAllBytes(file), Relocation.OF_AGENT);
+                }
             }
         }
     }
@@ -59,8 +64,9 @@ public final class AgentJar {
     private void addLibrary(Path library) throws IOException {
         try (ZipFile archive = new ZipFile(library.toFile())) {
             for (ZipEntry entry : Collections.list(archive.entries())) {
-                if (!entry.isDirectory() && !entry.getName().startsWith("META-INF/")) {
-                    add(entry.getName(), archive.getInputStream(entry).readAllBytes(), Relocation.OF_LIBRARY);
+                String name = entry.getName();
+                if (!entry.isDirectory() && !name.startsWith("META-INF/") && !name.equals("module-info.class")) {
+                    add(name, archive.getInputStream(entry).readAllBytes(), Relocation.OF_LIBRARY);
                 }
             }
         }
