@@ -17,10 +17,9 @@ class CodeReader {
   std::string name_of(jclass type) const;
   std::string name_of(jmethodID method) const;
   int line_of(const jvmtiFrameInfo& frame) const;  // 0 if unknown
+  std::string location_of(JNIEnv* jni, jclass type) const;  // its code source's protocol, a colon and path
 
  private:
-  std::string location_of(JNIEnv* jni, jclass type) const;
-
   jvmtiEnv* jvmti_;
   jfieldID domain_field_;   // newer JDKs keep a class's domain in a field,
   jmethodID domain_native_;  // older ones behind a native method

@@ -5,11 +5,13 @@
 
 #include <algorithm>
 #include <atomic>
-#include <iterator>
 
+#include "amplify_entry.h"
 #include "exhaustion.h"
 #include "heap_watch.h"
+#include "jni_glue.h"
 #include "sampler.h"
+#include "tools.h"
 #include "unix_socket.h"
 
 namespace jheft {
@@ -21,29 +23,6 @@ HeapWatch* heap;
 UnixSocket* channel;
 std::atomic<Sampler*> sampler;
 std::atomic<ExhaustionReport*> exhaustion;
-
-// A C++ exception (only bad_alloc is possible) must not unwind into the JVM.
-template <typename Work>
-auto contained(Work work) noexcept -> decltype(work()) {
-  try {
-    return work();
-  } catch (...) {
-    return decltype(work())();
-  }
-}
-
-std::string text_of(JNIEnv* jni, jstring value) {
-  const char* characters = jni->GetStringUTFChars(value, nullptr);
-  if (characters == nullptr) throw std::bad_alloc();
-  std::string text = characters;
-  jni->ReleaseStringUTFChars(value, characters);
-  return text;
-}
-
-template <typename Work>
-jstring java_text(JNIEnv* jni, Work work) {
-  return contained([&] { return jni->NewStringUTF(work().c_str()); });
-}
 
 void JNICALL on_allocation(jvmtiEnv*, JNIEnv* jni, jthread, jobject object, jclass type, jlong size) {
   contained([&] { sampler.load()->on_allocation(jni, object, type, size); });
@@ -102,7 +81,9 @@ jstring JNICALL watch_heap(JNIEnv* jni, jclass, jboolean tested_jdk) {
     callbacks.SampledObjectAlloc = on_allocation;
     callbacks.ClassPrepare = on_class_prepared;
     callbacks.ResourceExhausted = on_exhaustion;
-    callbacks.VMDeath = [](jvmtiEnv*, JNIEnv*) { channel->shut_down(); };  // Runtime.halt runs no hooks
+    callbacks.VMDeath = [](jvmtiEnv*, JNIEnv*) {
+      if (channel != nullptr) channel->shut_down();  // Runtime.halt runs no hooks
+    };
     callbacks.GarbageCollectionStart = [](jvmtiEnv*) { heap->pause_started(); };
     callbacks.GarbageCollectionFinish = [](jvmtiEnv*) { heap->pause_ended(); };
     jvmti->SetEventCallbacks(&callbacks, sizeof callbacks);
@@ -164,10 +145,11 @@ void JNICALL own_cycle(JNIEnv*, jclass, jboolean running) { heap->own_cycle(runn
 
 void JNICALL trim_native_heap(JNIEnv*, jclass) { malloc_trim(0); }
 
-template <typename Function>
-JNINativeMethod method(const char* name, const char* signature, Function* function) {
-  return {const_cast<char*>(name), const_cast<char*>(signature), reinterpret_cast<void*>(function)};
+jboolean JNICALL runs_tool(JNIEnv* jni, jclass, jstring command, jstring class_path) {
+  return contained([&] { return is_tool(text_of(jni, command), text_of(jni, class_path)); });
 }
+
+jboolean JNICALL marks_classes(JNIEnv*, jclass) { return is_marking(); }
 
 }  // namespace
 }  // namespace jheft
@@ -207,8 +189,9 @@ extern "C" JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM* vm, void*) {
       method("tidyKnob", "()V", tidy_knob),
       method("ownCycle", "(Z)V", own_cycle),
       method("trimNativeHeap", "()V", trim_native_heap),
+      method("isTool", "(Ljava/lang/String;Ljava/lang/String;)Z", runs_tool),
+      method("isMarking", "()Z", marks_classes),
   };
-  jclass owner = jni->FindClass("jheft/agent/Native");
-  if (owner == nullptr || jni->RegisterNatives(owner, methods, std::size(methods)) != JNI_OK) return JNI_ERR;
-  return JNI_VERSION_10;
+  if (!register_natives(jni, "jheft/agent/Native", methods)) return JNI_ERR;
+  return !is_marking() || register_amplify_natives(jni) ? JNI_VERSION_10 : JNI_ERR;
 }

@@ -50,6 +50,10 @@ std::string percent_decoded(std::string_view text) {
 
 bool starts_with(std::string_view text, std::string_view prefix) { return text.substr(0, prefix.size()) == prefix; }
 
+bool ends_with(std::string_view text, std::string_view suffix) {
+  return text.size() >= suffix.size() && text.substr(text.size() - suffix.size()) == suffix;
+}
+
 bool glob_matches(std::string_view glob, std::string_view text, char separator) {
   size_t literal = glob.find('*');
   if (literal == std::string_view::npos) return glob == text;

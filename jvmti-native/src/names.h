@@ -21,5 +21,14 @@ std::string jar_name(std::string_view url);
 std::string_view library_name(std::string_view jar);
 
 bool starts_with(std::string_view text, std::string_view prefix);
+bool ends_with(std::string_view text, std::string_view suffix);
+
+template <typename Prefixes>
+bool starts_with_any(std::string_view text, const Prefixes& prefixes) {
+  for (std::string_view prefix : prefixes) {
+    if (starts_with(text, prefix)) return true;
+  }
+  return false;
+}
 
 }  // namespace jheft

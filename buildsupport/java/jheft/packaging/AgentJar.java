@@ -19,7 +19,7 @@ import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
 
 /**
- * Assembles jheft.jar, for Gradle and for the Python build alike. The same inputs give the same bytes.
+ * Assembles jheft.jar and jheft-junit.jar, for Gradle and the Python build alike. The same inputs give the same bytes.
  *
  * <pre>AgentJar OUT.jar VERSION [--folder CLASSES]... [--library JAR]... [--file NAME=PATH]...</pre>
  */
@@ -88,11 +88,14 @@ public final class AgentJar {
         }
     }
 
-    private static byte[] manifest(String version) throws IOException {
+    private byte[] manifest(String version) throws IOException {
         Manifest manifest = new Manifest();
         Attributes attributes = manifest.getMainAttributes();
         attributes.put(Attributes.Name.MANIFEST_VERSION, "1.0");
-        attributes.putValue("Premain-Class", "jheft.premain.Premain");
+        if (entries.containsKey("jheft/premain/Premain.class")) {
+            attributes.putValue("Premain-Class", "jheft.premain.Premain");
+            attributes.putValue("Can-Retransform-Classes", "true");
+        }
         attributes.put(Attributes.Name.IMPLEMENTATION_TITLE, "jheft");
         attributes.put(Attributes.Name.IMPLEMENTATION_VERSION, version);
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();

@@ -7,9 +7,16 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.commons.ClassRemapper;
 import org.objectweb.asm.commons.Remapper;
 
-/** Moves Py4J under our own package, so that it cannot clash with a copy that the application ships. */
+/** Moves Py4J and ASM under our own package, so that they cannot clash with copies that the application ships. */
 final class Relocation extends Remapper {
-    static final Relocation OF_AGENT = new Relocation(Map.of());
+    /** Stubs become the real classes. The barrier becomes a resource, which the agent defines inside the JDK. */
+    static final Relocation OF_AGENT = new Relocation(Map.of(
+            "jheft/agent/amplify/Barrier", "java/lang/JheftBarrier",
+            "jheft/agent/amplify/Barrier.class", "jheft/agent/amplify/barrier.bin",
+            "jheft/stubs/Unsafe", "jdk/internal/misc/Unsafe",
+            "jheft/stubs/ForceInline", "jdk/internal/vm/annotation/ForceInline",
+            "jheft/stubs/ThreadFields", "java/lang/Thread",
+            "jheft/stubs/ClassFields", "java/lang/Class"));
 
     /** Py4J also loses java.util.logging: starting that would take the choice of LogManager from the application. */
     static final Relocation OF_LIBRARY = new Relocation(Map.of(
@@ -23,10 +30,11 @@ final class Relocation extends Remapper {
         this.substitutes = substitutes;
     }
 
-    /** Py4J names none of its classes in a string, so constants need no rewriting. */
+    /** Neither library needs a class that it names in a string, so constants need no rewriting. */
     @Override
     public String map(String name) {
-        return name.startsWith("py4j/") ? "jheft/shaded/" + name : substitutes.getOrDefault(name, name);
+        boolean isLibrary = name.startsWith("py4j/") || name.startsWith("org/objectweb/asm/");
+        return isLibrary ? "jheft/shaded/" + name : substitutes.getOrDefault(name, name);
     }
 
     byte[] rewrite(byte[] classFile) {

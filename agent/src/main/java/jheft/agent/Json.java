@@ -30,7 +30,7 @@ public final class Json {
         return out + "}";
     }
 
-    private static String quoted(String text) {
+    public static String quoted(String text) {
         StringBuilder quoted = new StringBuilder("\"");
         for (char c : text.toCharArray()) {
             if (c == '"' || c == '\\') {

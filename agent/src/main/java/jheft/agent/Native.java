@@ -5,7 +5,12 @@ public final class Native {
     private Native() {
     }
 
-    /** Comes before all others. */
+    public static native boolean isTool(String javaCommand, String classPath);
+
+    /** Whether the library was also loaded by -agentpath, and gives classes their marks. */
+    public static native boolean isMarking();
+
+    /** Comes before all below. */
     public static native String listen(String path);
 
     public static native boolean accept();

@@ -8,11 +8,6 @@ import java.util.jar.Manifest;
 /** What this JVM was started to run, from the launcher's command and the class path. */
 record Program(String command, String classPath) {
     private static final String SOURCE_LAUNCHER = "jdk.compiler/com.sun.tools.javac.launcher.";
-    private static final String[] TOOLS = {
-        "org.codehaus.plexus.classworlds.launcher.", "org.apache.maven.wrapper.", "org.mvndaemon.",
-        "org.gradle.launcher.", "org.gradle.wrapper.", "org.jetbrains.kotlin.daemon.",
-        "gradle-wrapper.jar", "gradle-launcher-", "gradle-gradle-cli-main-",
-    };
 
     static Program current() {
         return new Program(System.getProperty("sun.java.command", ""), System.getProperty("java.class.path", ""));
@@ -28,20 +23,6 @@ record Program(String command, String classPath) {
             return new File(words[1]).getName();
         }
         return command.isBlank() ? "(embedded JVM)" : words[0];
-    }
-
-    /** JDK tools, and the launchers and daemons of builds: they inherit our options, but are not the application. */
-    boolean isTool() {
-        String name = name();
-        if (!runsJar() && name.indexOf('/') > 0 && (name.startsWith("jdk.") || name.startsWith("java."))) {
-            return !name.startsWith("jdk.httpserver/");
-        }
-        for (String tool : TOOLS) {
-            if (name.startsWith(tool)) {
-                return true;
-            }
-        }
-        return command.contains("Gradle Worker Daemon");
     }
 
     /** The file name of a jar that is the whole class path; else empty. */

@@ -6,16 +6,26 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 
-/** What the controller leaves in the socket folder for the agent to know before {@code main} starts. */
-record Setup(String nativeLibrary, boolean includeTools, String rules) {
-    private static final String FOLDER_OPTION = "socket=";
+/** What the controller leaves in the folder for the agent to know before {@code main} starts. */
+record Setup(String[] lines) {
+    private static final String WITH_CONTROLLER = "socket=";
+    private static final String ALONE = "out=";
 
     static Path folderFrom(String options) {
-        if (options == null || !options.startsWith(FOLDER_OPTION) || options.length() == FOLDER_OPTION.length()) {
-            throw new IllegalArgumentException("it needs the option socket=DIR; start the program with `jheft run`");
+        boolean isKnown = options != null && (options.startsWith(WITH_CONTROLLER) || options.startsWith(ALONE));
+        String folder = isKnown ? options.substring(options.indexOf('=') + 1) : "";
+        if (folder.isEmpty()) {
+            throw new IllegalArgumentException(
+                    "it needs the option socket=DIR or out=DIR; use `jheft run`, or the output of `jheft jvm-args`");
         }
-        return Path.of(options.substring(FOLDER_OPTION.length()));
+        return Path.of(folder);
+    }
+
+    static boolean hasController(String options) {
+        return options.startsWith(WITH_CONTROLLER);
     }
 
     static Setup read(Path folder) throws IOException {
@@ -30,19 +40,35 @@ record Setup(String nativeLibrary, boolean includeTools, String rules) {
 
     /** Each line is a key, a tab and a value. */
     static Setup parse(String text) {
-        String nativeLibrary = null;
-        boolean includeTools = false;
-        StringBuilder rules = new StringBuilder();
-        for (String line : text.split("\n")) {
-            String value = line.substring(line.indexOf('\t') + 1);
-            if (line.startsWith("native\t")) {
-                nativeLibrary = value;
-            } else if (line.startsWith("tools\t")) {
-                includeTools = value.equals("1");
-            } else if (line.startsWith("rule\t")) {
-                rules.append(value).append('\n');
+        return new Setup(text.split("\n"));
+    }
+
+    List<String> all(String key) {
+        List<String> values = new ArrayList<>();
+        for (String line : lines) {
+            if (line.startsWith(key + "\t")) {
+                values.add(line.substring(key.length() + 1));
             }
         }
-        return new Setup(nativeLibrary, includeTools, rules.toString());
+        return values;
+    }
+
+    /** Null if it is absent. */
+    String first(String key) {
+        List<String> values = all(key);
+        return values.isEmpty() ? null : values.get(0);
+    }
+
+    String nativeLibrary() {
+        return first("native");
+    }
+
+    boolean includeTools() {
+        return "1".equals(first("tools"));
+    }
+
+    String rules() {
+        List<String> rules = all("rule");
+        return rules.isEmpty() ? "" : String.join("\n", rules) + "\n";
     }
 }

@@ -11,7 +11,7 @@ import jheft.agent.Native;
 
 /**
  * This JVM's place in the socket folder: PID-TIME.sock while it runs, PID-TIME.oom if it has run out of memory,
- * and PID-TIME.last once it has ended.
+ * PID-TIME.scans under amplifiers, and PID-TIME.last once it has ended.
  */
 public final class Endpoint {
     private static final long RETRY_NANOS = 100_000_000;
@@ -69,6 +69,10 @@ public final class Endpoint {
 
     public Path exhaustionFile() {
         return file("oom");
+    }
+
+    public Path scansFile() {
+        return file("scans");
     }
 
     public void leave(String closingReport) throws IOException {

@@ -7,14 +7,20 @@ public final class Ledger {
     /** A thread inside native code can make the JVM skip a collection. */
     private static final int COLLECTION_ATTEMPTS = 20;
 
+    private final boolean running;
     private final String problem;
 
-    private Ledger(String problem) {
+    private Ledger(boolean running, String problem) {
+        this.running = running;
         this.problem = problem;
     }
 
     public static Ledger unavailable(String problem) {
-        return new Ledger(problem);
+        return new Ledger(false, problem);
+    }
+
+    public static Ledger unwanted() {
+        return new Ledger(false, null);
     }
 
     public static Ledger start(String rules, String mainClass, String mainJar) {
@@ -22,7 +28,7 @@ public final class Ledger {
         if (refusal == null) {
             return unavailable("the agent ran out of memory as it started");
         }
-        return new Ledger(refusal.isEmpty() ? null : refusal);
+        return refusal.isEmpty() ? new Ledger(true, null) : unavailable(refusal);
     }
 
     public String problem() {
@@ -30,14 +36,14 @@ public final class Ledger {
     }
 
     public void sweep() {
-        if (problem == null) {
+        if (running) {
             Native.sweepLedger();
         }
     }
 
     /** Collects, so that all that the ledger still follows is really live. Returns whether that worked. */
     public boolean collect() {
-        for (int attempt = 0; problem == null && attempt < COLLECTION_ATTEMPTS; attempt++) {
+        for (int attempt = 0; running && attempt < COLLECTION_ATTEMPTS; attempt++) {
             if (Native.collectFully()) {
                 return true;
             }
@@ -49,6 +55,6 @@ public final class Ledger {
     /** Null if there is no ledger. */
     public String report() {
         sweep();
-        return problem == null ? Native.ledgerReport() : null;
+        return running ? Native.ledgerReport() : null;
     }
 }

@@ -1,8 +1,6 @@
 package jheft.agent.boot;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,31 +11,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ProgramTest {
-    @Test
-    void toolsAndLaunchersAreNotTheApplication() {
-        for (String command : new String[] {
-            "jdk.compiler/com.sun.tools.javac.Main A.java",
-            "java.base/sun.security.tools.keytool.Main",
-            "org.codehaus.plexus.classworlds.launcher.Launcher test",
-            "org.gradle.launcher.daemon.bootstrap.GradleDaemon 9.3",
-            "worker.org.gradle.process.internal.worker.GradleWorkerMain 'Gradle Worker Daemon 1'",
-        }) {
-            assertTrue(new Program(command, "").isTool(), command);
-        }
-    }
-
-    @Test
-    void testForksModulesAndSourceFilesAre() {
-        for (String command : new String[] {
-            "worker.org.gradle.process.internal.worker.GradleWorkerMain 'Gradle Test Executor 1'",
-            "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher src/A.java",
-            "shop/com.shop.Main",
-            "",
-        }) {
-            assertFalse(new Program(command, "").isTool(), command);
-        }
-    }
-
     @Test
     void aJarIsNamedByItsFileAndReadForItsMainClass(@TempDir Path folder) throws IOException {
         Path jar = folder.resolve("my app.jar");

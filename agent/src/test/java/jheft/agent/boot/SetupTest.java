@@ -2,6 +2,7 @@ package jheft.agent.boot;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -10,7 +11,9 @@ class SetupTest {
     @Test
     void rulesKeepTheirEmptyFieldsAndUnknownKeysAreIgnored() {
         Setup setup = Setup.parse("tools\t1\nrule\ta\t0\t5\tx.*\t\t\nnewer\tkey\nnative\t/lib/x.so\n");
-        assertEquals(new Setup("/lib/x.so", true, "a\t0\t5\tx.*\t\t\n"), setup);
+        assertEquals("/lib/x.so", setup.nativeLibrary());
+        assertTrue(setup.includeTools());
+        assertEquals("a\t0\t5\tx.*\t\t\n", setup.rules());
     }
 
     @Test

@@ -1,0 +1,206 @@
+package jheft.agent.amplify;
+
+import java.lang.reflect.Field;
+import java.util.Arrays;
+import jheft.stubs.ClassFields;
+import jheft.stubs.ForceInline;
+import jheft.stubs.ThreadFields;
+import jheft.stubs.Unsafe;
+
+/**
+ * What instrumented code calls. It becomes java.lang.JheftBarrier, which every class loader and module can see, so it
+ * may name no other class of the agent.
+ *
+ * <p>A mark is negative once its object has a record, whose slot is in its low bits. Until then it holds the site.
+ */
+public abstract class Barrier {
+    public static final String MARK = "jheftMark";
+    public static final int SLOT_BITS = 27;
+    public static final int SLOT_MASK = (1 << SLOT_BITS) - 1;
+    public static final int SITE_BITS = 22;
+    public static final int SITE_MASK = (1 << SITE_BITS) - 1;
+    public static final int RETRIEVED_YOUNG = 1 << 30;
+
+    public static final int READ = 1;
+    public static final int WRITTEN = 2;
+    public static final int RETRIEVED = 4;
+
+    /** Sites share these tables by their low bits. */
+    public static final int TABLE_MASK = (1 << 15) - 1;
+    public static final int[] STEPS = new int[TABLE_MASK + 1];
+    public static final int[] STEPS_DUE = new int[TABLE_MASK + 1];
+    public static final byte[] SAMPLES = new byte[TABLE_MASK + 1];
+    public static final int WORK_QUANTUM = 256;
+    /** A site that is this hot stops counting, so that threads do not fight over its counter. */
+    private static final int MOST_STEPS = 1 << 17;
+    private static final int SAMPLES_PER_SCAN = 4;
+    private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+
+    /** By slot, what happened since the last scan. Reading a volatile keeps the JIT from hoisting a barrier. */
+    public static volatile byte[] touched = new byte[0];
+    public static boolean watchesRetrievals;
+    public static Barrier hooks;
+
+    protected Barrier() {
+    }
+
+    @ForceInline
+    public static void read(int mark) {
+        touch(mark, READ);
+    }
+
+    @ForceInline
+    public static void wrote(int mark) {
+        touch(mark, WRITTEN);
+    }
+
+    @ForceInline
+    public static void touch(int mark, int how) {
+        byte[] flags = touched;
+        if (mark < 0) {
+            int slot = mark & SLOT_MASK;
+            if (slot < flags.length && (flags[slot] & how) == 0) {
+                flags[slot] = (byte) (flags[slot] | how);
+            }
+        }
+    }
+
+    /** It was loaded from an array or a container. */
+    public static void retrieved(Object object) {
+        if (object != null && (markOffset(object) < 0 || watchesRetrievals)) {
+            noteRetrieval(object);
+        }
+    }
+
+    private static void noteRetrieval(Object object) {
+        int offset = markOffset(object);
+        if (offset < 0) {
+            hooks.retrievedUnmarked(object);
+            return;
+        }
+        int mark = UNSAFE.getInt(object, offset);
+        if (mark < 0) {
+            touch(mark, RETRIEVED);
+        } else if ((mark & RETRIEVED_YOUNG) == 0) {
+            UNSAFE.compareAndSetInt(object, offset, mark, mark | RETRIEVED_YOUNG);
+        }
+    }
+
+    /** Negative if accesses to it are not seen. */
+    public static int markOffset(Object object) {
+        int offset = ((ClassFields) (Object) object.getClass()).jheftMarkOffset;
+        return offset != 0 ? offset : hooks.findMark(object.getClass());
+    }
+
+    /** By reflection, a handle or Unsafe. */
+    public static void accessedIndirectly(Object object, int how) {
+        if (object != null) {
+            hooks.indirect(object, how);
+        }
+    }
+
+    public static void cloned(Object copy) {
+        if (copy != null && markOffset(copy) > 0) {
+            UNSAFE.putInt(copy, markOffset(copy), 0);
+        }
+    }
+
+    /** The program had a chance to grow. */
+    public static void work() {
+        if (--((ThreadFields) (Object) Thread.currentThread()).jheftWork < 0) {
+            ((ThreadFields) (Object) Thread.currentThread()).jheftWork = WORK_QUANTUM;
+            hooks.worked();
+        }
+    }
+
+    /** The same in the project's own code, where each place is also a clock by itself. */
+    public static void step(int place) {
+        work();
+        int steps = STEPS[place];
+        if (steps < MOST_STEPS) {
+            STEPS[place] = steps + 1;
+            if (steps >= STEPS_DUE[place]) {
+                hooks.stepDue(place);
+            }
+        }
+    }
+
+    /** An object whose site cannot be stored directly. A few from each site are enough to name it. */
+    public static void made(Object object, int site) {
+        if (SAMPLES[site & TABLE_MASK] < SAMPLES_PER_SCAN && object != null) {
+            SAMPLES[site & TABLE_MASK]++;
+            hooks.sample(object, site);
+        }
+    }
+
+    public static void born(Object object, int site) {
+        if (object != null) {
+            hooks.birth(object, site);
+        }
+    }
+
+    public static void reading(Object object, int field) {
+        if (object != null) {
+            hooks.access(object, READ, field, 0);
+        }
+    }
+
+    public static void writing(Object object, long value, int field) {
+        if (object != null) {
+            hooks.access(object, WRITTEN, field, value);
+        }
+    }
+
+    public static void writing(Object object, Object value, int field) {
+        writing(object, System.identityHashCode(value), field);
+    }
+
+    public static void element(Object array, int index, int how) {
+        if (array != null) {
+            hooks.access(array, how, 0, index);
+        }
+    }
+
+    public static void returned(long result, Object receiver, int method) {
+        hooks.call(receiver, method, result, null);
+    }
+
+    public static void returned(Object result, Object receiver, int method) {
+        hooks.call(receiver, method, 0, result);
+    }
+
+    /** Keeps our fields out of reflection, and so out of the default serialVersionUID. */
+    public static Field[] withoutMarks(Field[] fields) {
+        int kept = fields.length;
+        // They are declared last.
+        while (kept > 0 && fields[kept - 1].isSynthetic() && fields[kept - 1].getName().startsWith("jheft")) {
+            kept--;
+        }
+        return kept == fields.length ? fields : Arrays.copyOf(fields, kept);
+    }
+
+    /** For the JUnit extension. */
+    public static Object control(String request, String argument) {
+        return hooks.serve(request, argument);
+    }
+
+    protected abstract int findMark(Class<?> type);
+
+    protected abstract void retrievedUnmarked(Object object);
+
+    protected abstract void indirect(Object object, int how);
+
+    protected abstract void worked();
+
+    protected abstract void stepDue(int place);
+
+    protected abstract void sample(Object object, int site);
+
+    protected abstract void birth(Object object, int site);
+
+    protected abstract void access(Object object, int how, int member, long word);
+
+    protected abstract void call(Object receiver, int method, long word, Object result);
+
+    protected abstract Object serve(String request, String argument);
+}

@@ -1,0 +1,74 @@
+package jheft.agent.amplify.scan;
+
+import java.util.concurrent.atomic.AtomicLong;
+import jheft.agent.amplify.Barrier;
+
+/**
+ * When a scan is due: each time the program's work, or that of one place in its own code, has grown by a sixth. So a
+ * run of any length gets scans through its last part, and so does a small loop that follows a large set-up.
+ * The clock never causes a scan. It only lets those that single places ask for be passed over, once they cost too much.
+ */
+final class Schedule {
+    private static final int GROWTH = 6;
+    private static final long FIRST_WORK = 16 * Barrier.WORK_QUANTUM;
+    private static final int FEWEST_STEPS = 4;
+    private static final int FREE_SCANS = 48;
+    private static final long SMALL_HEAP_OBJECTS = 400_000;
+    /** After the free ones, the program runs this many times as long as the last scan took. */
+    private static final int REST = 6;
+    private static final int MOST_SCANS_PER_RUN_SO_FAR = 60;
+
+    private final long startedNanos = System.nanoTime();
+    private final AtomicLong work = new AtomicLong();
+    private volatile long workDue = FIRST_WORK;
+    private volatile long restsUntil = startedNanos;
+    private volatile boolean placeAsked;
+    private long scanNanos;
+    private int freeScans = FREE_SCANS;
+
+    Schedule() {
+        postponePlaces();
+    }
+
+    boolean isDueAfterWork() {
+        return work.addAndGet(Barrier.WORK_QUANTUM) >= workDue;
+    }
+
+    boolean isDueAt(int place) {
+        postpone(place);
+        boolean due = System.nanoTime() - restsUntil >= 0;
+        placeAsked |= due;
+        return due;
+    }
+
+    long work() {
+        return work.get();
+    }
+
+    /** Not counting scans. */
+    long runningNanos(long now) {
+        return now - startedNanos - scanNanos;
+    }
+
+    void scanned(long began, long liveObjects) {
+        long now = System.nanoTime();
+        scanNanos += now - began;
+        workDue = Math.max(FIRST_WORK, work() + Math.max(FIRST_WORK / 4, work() / GROWTH));
+        postponePlaces();
+        freeScans -= placeAsked ? 1 : 0;
+        placeAsked = false;
+        boolean isFree = freeScans > 0 && liveObjects < SMALL_HEAP_OBJECTS;
+        restsUntil = now + (isFree ? 0 : Math.max(REST * (now - began), runningNanos(now) / MOST_SCANS_PER_RUN_SO_FAR));
+    }
+
+    private static void postponePlaces() {
+        for (int place = 0; place < Barrier.STEPS.length; place++) {
+            postpone(place);
+        }
+    }
+
+    private static void postpone(int place) {
+        int steps = Barrier.STEPS[place];
+        Barrier.STEPS_DUE[place] = steps + Math.max(FEWEST_STEPS, steps / GROWTH);
+    }
+}

@@ -1,0 +1,1 @@
+"""Virtual amplification: the ISL compiler, the judge of scans, and the gate."""
