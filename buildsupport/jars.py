@@ -1,5 +1,6 @@
-"""Builds the agent's jar and the demo's."""
+"""Builds the agent's jar, the JUnit extension's and the demo's."""
 
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from buildsupport import native
@@ -24,29 +25,33 @@ def compile_agent(classes: Path, *, strict: bool = False) -> Path:
     return javac(units, classes, fetch("agent"), strict=strict)
 
 
+def compile_extension(classes: Path, *, strict: bool = False) -> Path:
+    return javac(sources(AGENT / "junit/java", "*.java"), classes, fetch("extension"), strict=strict)
+
+
 def agent_jar() -> Path:
     own_files = [*sources(AGENT / "premain", "*"), *sources(AGENT / "main", "*"), *files_under(AGENT / "stubs")]
-    libraries = fetch("agent")
-    assembler = [_assembler(), *fetch("relocator")]
     named = {
         native.place_in_jar(): native.library(),
         "META-INF/LICENSE": ROOT / "LICENSE",
         "META-INF/NOTICE": ROOT / "NOTICE",
     }
-    version = project_version()
+    return _assemble(
+        "jheft.jar",
+        own_files,
+        lambda classes: [compile_agent(classes), AGENT / "main/resources"],
+        named,
+        fetch("agent"),
+    )
 
-    def assemble(draft: Path) -> None:
-        announce("building jheft.jar")
-        folders = [compile_agent(draft.parent / "classes"), AGENT / "main/resources"]
-        run_and_show(
-            *(jdk_tool("java"), *SHORT_LIVED, "-cp", joined(assembler), "jheft.packaging.AgentJar", draft, version),
-            *(word for folder in folders if folder.is_dir() for word in ("--folder", str(folder))),
-            *(word for library in libraries for word in ("--library", str(library))),
-            *(word for name, path in named.items() for word in ("--file", f"{name}={path}")),
-        )
 
-    inputs = [*own_files, *libraries, *assembler, *named.values(), *_RECIPE]
-    return refresh(BUNDLED / "jheft.jar", [*inputs, version], assemble)
+def extension_jar() -> Path:
+    return _assemble(
+        "jheft-junit.jar",
+        [*sources(AGENT / "junit", "*"), *fetch("extension")],
+        lambda classes: [compile_extension(classes)],
+        {"META-INF/LICENSE": ROOT / "LICENSE"},
+    )
 
 
 def demo_jar() -> Path:
@@ -58,6 +63,30 @@ def demo_jar() -> Path:
         _archive(draft, [javac(units, draft.parent / "classes"), resources], "--main-class", "search.Main")
 
     return refresh(BUNDLED / "demo/desktop-search.jar", [*units, *files_under(resources), *_RECIPE], make)
+
+
+def _assemble(
+    name: str,
+    inputs: Sequence[Path],
+    compile_into: Callable[[Path], list[Path]],
+    named: Mapping[str, Path],
+    libraries: Sequence[Path] = (),
+) -> Path:
+    """`compile_into` returns the folders to pack, and `named` maps further entries to their files."""
+    assembler = [_assembler(), *fetch("relocator")]
+    version = project_version()
+
+    def make(draft: Path) -> None:
+        announce(f"building {name}")
+        folders = compile_into(draft.parent / "classes")
+        run_and_show(
+            *(jdk_tool("java"), *SHORT_LIVED, "-cp", joined(assembler), "jheft.packaging.AgentJar", draft, version),
+            *(word for folder in folders if folder.is_dir() for word in ("--folder", str(folder))),
+            *(word for library in libraries for word in ("--library", str(library))),
+            *(word for entry, path in named.items() for word in ("--file", f"{entry}={path}")),
+        )
+
+    return refresh(BUNDLED / name, [*inputs, *libraries, *assembler, *named.values(), *_RECIPE, version], make)
 
 
 def _assembler() -> Path:

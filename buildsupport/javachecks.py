@@ -11,6 +11,11 @@ from buildsupport.process import announce, run_and_show
 from buildsupport.toolchain import jdk_tool
 
 _JAVA_FOLDERS = ("agent", "benchmarks", "buildsupport", "examples", "tests")
+# What the Java in an example or a folder of tests needs, besides the agent and JUnit.
+_FURTHER_BUNDLES = {
+    ROOT / "tests/corpus": ("jackson-faulty", "micrometer-faulty"),
+    ROOT / "tests/projects": ("mockito",),
+}
 
 
 def checkstyle() -> None:
@@ -28,11 +33,14 @@ def lint() -> None:
     with scratch_folder(BUILD) as scratch:
         announce("linting agent")
         agent = jars.compile_agent(scratch / "agent", strict=True)
+        junit = [jars.compile_extension(scratch / "junit", strict=True), *fetch("junit"), *fetch("extension")]
         projects = {
             jars.AGENT / "test": [agent, *fetch("agent"), *fetch("junit")],
             jars.ASSEMBLER: fetch("relocator"),
-            **{folder: [agent] for folder in sorted([*ROOT.glob("examples/*"), *ROOT.glob("tests/*")])},
         }
+        for folder in sorted([*ROOT.glob("examples/*"), *ROOT.glob("tests/*")]):
+            further = [jar for bundle in _FURTHER_BUNDLES.get(folder, ()) for jar in fetch(bundle)]
+            projects[folder] = [agent, *junit, *further]
         for folder, classpath in projects.items():
             if units := files_under(folder, "*.java"):
                 announce(f"linting {folder.relative_to(ROOT)}")
