@@ -1,5 +1,6 @@
-"""Sizes and times as people write and read them."""
+"""Sizes, times and ratios as people write and read them."""
 
+import math
 import re
 
 _QUANTITY = re.compile(r"([0-9]{1,19}(?:\.[0-9]{1,19})?|\.[0-9]{1,19})\s*([a-z]*)")
@@ -38,6 +39,15 @@ def format_size(size: float) -> str:
             value = size / scale
             return f"{value:.1f} {unit}" if abs(value) < 9.95 else f"{value:.0f} {unit}"
     return f"{size:.0f} B"
+
+
+def format_vso(vso: float) -> str:
+    """Two digits of the part above 1, rounded up: what is above a limit never reads as equal to it."""
+    if vso <= 1:
+        return f"{vso:g}"
+    decimals = min(15, max(2, 1 - math.floor(math.log10(vso - 1))))
+    shown = round(vso, decimals)
+    return f"{shown if shown >= vso else shown + 10**-decimals:.{decimals}f}"
 
 
 def _quote(text: str) -> str:

@@ -6,9 +6,11 @@ import pytest
 from msgspec.structs import replace
 from playwright.sync_api import expect, sync_playwright
 
+from jheft.amplify.scope import Scope
 from jheft.record.entries import Noted
 from jheft.record.runfile import read_run
 from jheft.report.html import write_page
+from support.findings import amplification, finding, gated_findings, gated_run, jvm
 from support.runs import (
     ENDED,
     MB,
@@ -171,3 +173,36 @@ def test_what_is_missing_is_explained(show, entries, charts, explanation):
 def test_a_minimal_run_file_has_a_page(show, tmp_path):
     (tmp_path / "run.json").write_text(json.dumps(MINIMAL))
     expect(show(read_run(tmp_path / "run.json")).locator(".features")).to_contain_text("search")
+
+
+def test_vso_curves_and_each_findings_curve_and_path_are_shown(show):
+    found = [finding(caveat="A filling cache looks the same."), finding("stale", "a.B.cold"), finding(holder="lib.C.x")]
+    page = show(gated_findings(*found, fail_on=("leak",), scope=Scope(exclude=("lib",))))
+    assert [count > 300 for count in coloured_pixels(page)] == [True] * 4
+    expect(page.locator(".legend b")).to_have_text(["1.010", "1.30", "200", "9.8 kB"])
+    expect(page.locator(".failures")).to_contain_text("leak at com.shop.Audit.seen")
+    expect(page.locator(".pressing .path li")).to_have_text([*found[0].path[:1], re.compile("seen ◀"), "HashMap value"])
+    assert page.locator(".caveat pre").inner_text().splitlines()[:2] == ["[[accept]]", 'kind = "leak"']
+    expect(page.locator("main")).not_to_contain_text("lib.C.x")
+    page.get_by_text("advice").click()
+    expect(page.locator("canvas")).to_have_count(6)
+
+
+def test_jvms_with_findings_are_open_and_the_unjudged_say_why(show):
+    healthy = [jvm(amplification(), pid=pid) for pid in (1, 2)]
+    page = show(gated_run(jvm(not_judged="too short"), *healthy, jvm(amplification(finding()), pid=3)))
+    expect(page.locator(".guilty")).to_be_visible()
+    expect(page.locator(".amplifier").first).to_contain_text("No findings")
+    page.locator(".jvm > summary").first.click()
+    expect(page.get_by_text("not judged: too short")).to_be_visible()
+
+
+def test_hostile_findings_stay_text_and_fit_a_narrow_screen(show):
+    names = dict.fromkeys(("object_class", "site", "feature", "evidence", "caveat"), HOSTILE)
+    odd = finding(HOSTILE, HOSTILE + "long" * 40, **names)
+    page = show(gated_run(jvm(amplification(odd, name=HOSTILE)), max_vso=1.0))
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.locator("img").count() == 0
+    for place in (".failures", ".figures", ".kind", ".guilty", ".caveat", ".finding .facts"):
+        expect(page.locator(place)).to_contain_text(HOSTILE)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360

@@ -9,7 +9,15 @@ import click
 from jheft.errors import JheftError
 
 # Imported on use, so that no command pays for another's libraries.
-_COMMAND_MODULES = {"demo": "demo", "run": "run", "yield": "yields", "report": "report", "jar": "jar"}
+_COMMAND_MODULES = {
+    "demo": "demo",
+    "run": "run",
+    "amplify": "amplify",
+    "jvm-args": "jvm_args",
+    "yield": "yields",
+    "report": "report",
+    "jar": "jar",
+}
 _INTERRUPTED = 130
 
 
@@ -27,7 +35,7 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="jheft", message="jheft %(version)s")
 def _jheft() -> None:
-    """See which feature owns a Java program's heap, and hold the heap to what it needs."""
+    """See which feature owns a Java program's heap, catch its leaks early, and hold the heap to what it needs."""
 
 
 def main() -> None:

@@ -9,6 +9,7 @@ import click
 
 from jheft.control.session import Plan
 from jheft.errors import InputError
+from jheft.features.model import FeatureMap
 from jheft.jvm.launch import require_program
 from jheft.record.runfile import check_writable
 
@@ -19,6 +20,10 @@ wrapped_command = click.argument("words", metavar="-- COMMAND...", nargs=-1, typ
 features_option = click.option(
     "--features", metavar="FILE", help="A feature map (TOML). Without one, features are named after jars and packages."
 )
+output_option = click.option(
+    "-o", "--output", metavar="RUN.json", type=Path, help="The run file. By default jheft-DATE-TIME-PID.json, here."
+)
+html_option = click.option("--html", metavar="FILE", type=Path, help="Also write the report as one offline page.")
 include_tools_option = click.option(
     "--include-tools", is_flag=True, help="Also take in JDK tools, and Maven's and Gradle's own JVMs."
 )
@@ -28,17 +33,22 @@ def plan_for(words: Sequence[str], policy: str | None, features: str | None, inc
     """Reads and checks all input before anything starts. Each reader is imported only if it is needed."""
     if not words:
         raise click.UsageError("Give the command to run after --, as in: -- java -jar app.jar")
-    loaded_policy = feature_map = None
+    loaded_policy = None
     if policy is not None:
         from jheft.policy.loader import load_policy
 
         loaded_policy = load_policy(policy)
-    if features is not None:
-        from jheft.features.loader import load_feature_map
-
-        feature_map = load_feature_map(features)
+    feature_map = feature_map_from(features)
     require_program(words)
     return Plan(words, loaded_policy, feature_map, include_tools)
+
+
+def feature_map_from(path: str | None) -> FeatureMap | None:
+    if path is None:
+        return None
+    from jheft.features.loader import load_feature_map
+
+    return load_feature_map(path)
 
 
 def check_outputs(outputs: Sequence[Path | None], inputs: Sequence[str | None]) -> None:

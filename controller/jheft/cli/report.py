@@ -1,60 +1,100 @@
-"""jheft report: show, convert or recover what was recorded."""
+"""jheft report: show, convert, recover or gate what was recorded."""
 
 import os
 import sys
+from itertools import combinations
 from pathlib import Path
+from typing import Any
 
 import click
 
+from jheft.amplify.gate import amplifier_names, check_kinds
+from jheft.cli.gating import Gating, gate_options
 from jheft.errors import InputError
 from jheft.record.merge import merge_runs
 from jheft.record.model import Run
 from jheft.record.runfile import check_writable, read_run, write_run
 
 _FILE = click.Path(path_type=Path, readable=False)  # our own checks name the remedy too
+_SCANS_START = b'{"type":"scans"'
 
 
 @click.command("report")
-@click.argument("inputs", metavar="RUN.json|JOURNAL...", nargs=-1, required=True, type=_FILE)
+@click.argument("inputs", metavar="RUN.json|JOURNAL|DIR|SCANS...", nargs=-1, required=True, type=_FILE)
 @click.option("--html", "page", metavar="FILE", type=_FILE, help="Write one HTML page that works offline.")
 @click.option("-o", "--output", metavar="RUN.json", type=_FILE, help="Write the recovered or merged run file.")
-def command(inputs: tuple[Path, ...], page: Path | None, output: Path | None) -> None:
-    """Summarise a run file, or the journal of a run that was killed.
+@gate_options
+def command(inputs: tuple[Path, ...], page: Path | None, output: Path | None, **gate_values: Any) -> int:
+    """Summarise or gate a run file, the journal of a killed run, or scans.
 
-    Several inputs are merged into one report.
+    DIR is the folder of `jheft jvm-args`. Several inputs are merged into one report.
     """
-    _check_outputs(inputs, page, output)
+    gating = Gating(**gate_values)
+    _check_outputs([*inputs, *map(Path, gating.inputs)], {"--html": page, "-o": output, **gating.outputs})
     distinct = {os.path.realpath(path): path for path in inputs}.values()
     try:
-        _report(merge_runs([read_run(path) for path in distinct]), page, output)
+        run = merge_runs([_read(path) for path in distinct])
+        if names := amplifier_names(run):
+            check_kinds(gating.rules.fail_on, names)
+        run = gating.apply(run)
+        _report(run, page, output, gating)
     except OverflowError:
         place = ", ".join(map(str, distinct))
         raise InputError(f"{place}: a number is too large to be a size or a time; use the unedited file") from None
+    return gating.exit_code(run)
 
 
-def _report(run: Run, page: Path | None, output: Path | None) -> None:
+def _read(path: Path) -> Run:
+    run = None if os.path.isdir(path) or _holds_scans(path) else read_run(path)
+    if run and not run.scans_folder:
+        return run
+    from jheft.control import judging
+
+    if run and run.scans_folder:
+        return judging.with_scans_left_behind(run, Path(run.scans_folder))
+    return judging.run_of_folder(path) if path.is_dir() else judging.run_of_file(path)
+
+
+def _holds_scans(path: Path) -> bool:
+    """A pipe can be read only once, so it is left to the reader of run files, as is a file that cannot be read."""
+    if not os.path.isfile(path) or not os.access(path, os.R_OK):
+        return False
+    with path.open("rb") as file:
+        return path.suffix in (".scans", ".test-scans") or file.read(len(_SCANS_START)) == _SCANS_START
+
+
+def _report(run: Run, page: Path | None, output: Path | None, gating: Gating) -> None:
     from jheft.report.terminal import print_summary
 
     # Files come first: a reader such as `head` may close the pipe under the summary.
-    if output:
-        write_run(run, output)
-        click.echo(f"Run file: {click.format_filename(output)}", err=True)
-    if page:
-        from jheft.report.html import write_page
+    try:
+        if output:
+            write_run(run, output)
+            _say_written("Run file", output)
+        if page:
+            from jheft.report.html import write_page
 
-        write_page(run, page)
-        click.echo(f"Page: {click.format_filename(page)}", err=True)
-    print_summary(run, sys.stdout)
+            write_page(run, page)
+            _say_written("Page", page)
+        for title, path in gating.write_files(run).items():
+            _say_written(title, path)
+    finally:
+        print_summary(run, sys.stdout)
 
 
-def _check_outputs(inputs: tuple[Path, ...], page: Path | None, output: Path | None) -> None:
-    for option, path in (("--html", page), ("-o", output)):
-        if path is not None:
-            check_writable(path)
-            if any(_same_file(path, source) for source in inputs):
-                raise InputError(f"{path}: {option} would overwrite an input; give it another path")
-    if page and output and _same_file(page, output):
-        raise InputError(f"{page}: --html and -o name the same file; give each its own")
+def _say_written(title: str, path: Path) -> None:
+    click.echo(f"{title}: {click.format_filename(path)}", err=True)
+
+
+def _check_outputs(inputs: list[Path], outputs: dict[str, Path | None]) -> None:
+    given = {option: path for option, path in outputs.items() if path is not None}
+    for option, path in given.items():
+        check_writable(path)
+        if any(_same_file(path, source) for source in inputs):
+            raise InputError(f"{path}: {option} would overwrite an input; give it another path")
+    for one, other in combinations(given, 2):
+        if _same_file(given[one], given[other]):
+            raise InputError(f"{given[one]}: {one} and {other} name the same file; give each its own")
 
 
 def _same_file(one: Path, other: Path) -> bool:

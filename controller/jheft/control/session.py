@@ -12,8 +12,9 @@ from jheft.control.map_findings import MapFindings, rule_lines
 from jheft.features.model import FeatureMap
 from jheft.jvm.folder import SocketFolder
 from jheft.jvm.launch import Child, environment_with, is_jdk_tool, launched, refuses_agents
+from jheft.jvm.setup import Amplifiers
 from jheft.policy.model import Policy
-from jheft.record.entries import Entry, Noted, RunEnded, RunStarted
+from jheft.record.entries import Entry, Noted, RunEnded, RunStarted, ScansExpected
 from jheft.record.journal import Journal
 from jheft.record.model import FORMAT, ControllerCost
 
@@ -34,6 +35,7 @@ class Plan:
     policy: Policy | None = None
     feature_map: FeatureMap | None = None
     include_tools: bool = False
+    amplifiers: Amplifiers | None = None
 
     @property
     def name(self) -> str:
@@ -63,7 +65,9 @@ class Session:
         """Returns the command once it has ended and all is in the journal."""
         plan = self._plan
         include_tools = plan.include_tools or is_jdk_tool(plan.command[0])
-        folder = SocketFolder(rule_lines(plan.feature_map), include_tools=include_tools)
+        folder = SocketFolder(rule_lines(plan.feature_map), include_tools=include_tools, amplifiers=plan.amplifiers)
+        if plan.amplifiers:
+            self._append(ScansExpected(folder=str(folder.path)))
         agent_option = None if refuses_agents(plan.command[0]) else folder.agent_option
         if agent_option is None:
             self._append(Noted(text=_NO_INSTRUMENT))
@@ -75,7 +79,7 @@ class Session:
                         break
                     if while_running:
                         while_running(child)
-                    for watcher in [each for each in self._watchers if not each.is_alive() and each.pid != child.pid]:
+                    for watcher in [each for each in self._watchers if each.has_ended() and each.pid != child.pid]:
                         self._finish(watcher, child)
                     child.wait_briefly()
                 self._conclude(child, child.exit_code)
@@ -104,6 +108,11 @@ class Session:
             self._append(Noted(text=f"JVM {watcher.pid} was killed or halted before it could be observed"))
         if self._findings and watcher.last_ledger:
             self._findings.add(watcher.last_ledger)
+        if self._plan.amplifiers:
+            from jheft.control.judging import verdict_entries
+
+            for entry in verdict_entries(watcher.scans, was_observed=watcher.hello is not None):
+                self._append(entry)
 
     def _conclude(self, child: Child, exit_code: int) -> None:
         from jheft.jvm.process import own_usage

@@ -30,6 +30,7 @@ class JvmWatcher(threading.Thread):
     def __init__(self, endpoint: Endpoint, recorder: JvmRecorder, heap_policy: HeapPolicy | None) -> None:
         super().__init__(daemon=True)
         self.pid = endpoint.pid
+        self.scans = endpoint.scans
         self.hello: Hello | None = None
         self.last_ledger: LedgerReport | None = None
         self.failure: Exception | None = None
@@ -53,6 +54,10 @@ class JvmWatcher(threading.Thread):
             self.failure = failure
         finally:
             self._disconnect()
+
+    def has_ended(self) -> bool:
+        """The JVM too, which may still write scans after its closing report."""
+        return not self.is_alive() and not self._process.is_alive()
 
     def finish(self, command: Child) -> None:
         """Stops watching, and records how the JVM ended."""

@@ -14,7 +14,11 @@ from jheft.errors import InputError
 _FORWARDED = {signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM, signal.SIGUSR1, signal.SIGUSR2}
 _AWAITED = _FORWARDED | {signal.SIGCHLD}
 _FROM_KEYBOARD = {signal.SIGINT, signal.SIGQUIT}
-_OUTER_JHEFT = re.compile(r'"-javaagent:[^"]*jheft\.jar=socket=[^"]*"|-javaagent:\S*jheft\.jar=socket=\S*')
+_OUTER_JHEFT = re.compile(
+    r"""("-agentpath:[^"]*libjheft\.so=[^"]*" | -agentpath:\S*libjheft\.so=\S*) (\s+-XX:-DontCompileHugeMethods)?
+      | "-javaagent:[^"]*jheft\.jar=(socket|out)=[^"]*" | -javaagent:\S*jheft\.jar=(socket|out)=\S*""",
+    re.X,
+)
 _FIRST_POLLS, _POLLS = 0.02, 0.1
 
 

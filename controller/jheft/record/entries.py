@@ -1,6 +1,7 @@
 """What the controller appends to a journal, one JSON line each."""
 
 from jheft.record.model import (
+    Amplification,
     ControllerCost,
     Decision,
     Ending,
@@ -18,6 +19,12 @@ class RunStarted(Record, kw_only=True, tag="run-started"):
     started: str
     policy: str | None = None
     feature_map: str | None = None
+
+
+class ScansExpected(Record, kw_only=True, tag="scans-expected"):
+    """Where the JVMs write their scans, so that those can be judged even if the controller is killed."""
+
+    folder: str
 
 
 class JvmStarted(Record, kw_only=True, tag="jvm-started"):
@@ -60,10 +67,27 @@ class JvmEnded(Record, kw_only=True, tag="jvm-ended"):
     ended: Ending
 
 
+class JvmJudged(Record, kw_only=True, tag="jvm-judged"):
+    jvm: str
+    amplifiers: list[Amplification] | None = None
+    not_judged: str | None = None
+
+
 class RunEnded(Record, kw_only=True, tag="run-ended"):
     time: float
     exit_code: int
     controller: ControllerCost
 
 
-Entry = RunStarted | JvmStarted | HeapSampled | LedgerSampled | Decided | Noted | JvmEnded | RunEnded
+Entry = (
+    RunStarted
+    | ScansExpected
+    | JvmStarted
+    | HeapSampled
+    | LedgerSampled
+    | Decided
+    | Noted
+    | JvmEnded
+    | JvmJudged
+    | RunEnded
+)

@@ -7,11 +7,13 @@ from jheft.record.entries import (
     Entry,
     HeapSampled,
     JvmEnded,
+    JvmJudged,
     JvmStarted,
     LedgerSampled,
     Noted,
     RunEnded,
     RunStarted,
+    ScansExpected,
 )
 from jheft.record.history import JvmHistory
 from jheft.record.model import JvmIdentity, Run
@@ -26,6 +28,7 @@ class Fold:
     def __init__(self, started: RunStarted) -> None:
         self._started = started
         self._ended: RunEnded | None = None
+        self._scans: ScansExpected | None = None
         self._jvms: dict[str, JvmHistory] = {}
         self._notes: list[str] = []
 
@@ -48,6 +51,11 @@ class Fold:
                 history = self._history(line.jvm)
                 history.ended = line.ended
                 history.seen_at(line.time)
+            case JvmJudged():
+                history = self._history(line.jvm)
+                history.amplifiers, history.not_judged = line.amplifiers, line.not_judged
+            case ScansExpected():
+                self._scans = line
             case JvmHistory():
                 self._jvms[line.identity.id] = line
             case RunStarted():
@@ -60,7 +68,8 @@ class Fold:
     def checkpoint(self) -> list[Line]:
         """The fewest lines that fold to this same state."""
         notes = [Noted(text=text) for text in self._notes]
-        return [self._started, *notes, *self._jvms.values(), *([self._ended] if self._ended else [])]
+        lines = [self._started, self._scans, *notes, *self._jvms.values(), self._ended]
+        return [line for line in lines if line is not None]
 
     def run(self) -> Run:
         started, ended = self._started, self._ended
@@ -73,6 +82,7 @@ class Fold:
             exit_code=ended.exit_code if ended else None,
             policy=started.policy,
             feature_map=started.feature_map,
+            scans_folder=self._scans.folder if self._scans and not ended else None,
             gates=[],
             jvms=jvms,
             controller=ended.controller if ended else None,

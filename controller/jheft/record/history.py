@@ -5,6 +5,7 @@ from msgspec.structs import asdict, replace
 
 from jheft.record.entries import HeapSampled, LedgerSampled
 from jheft.record.model import (
+    Amplification,
     Decision,
     Ending,
     Feature,
@@ -47,6 +48,9 @@ class JvmHistory(Record, kw_only=True, tag="jvm-checkpoint"):
     ledger_series: Series[LedgerSample] = field(default_factory=Series)
     features: list[Feature] = field(default_factory=list)
     peak_live_bytes: dict[str, int] = field(default_factory=dict)
+
+    amplifiers: list[Amplification] | None = None
+    not_judged: str | None = None
 
     def add_heap(self, entry: HeapSampled) -> None:
         sample, previous = entry.sample, self.heap_series.latest
@@ -94,6 +98,8 @@ class JvmHistory(Record, kw_only=True, tag="jvm-checkpoint"):
             ended=self.ended,
             end_time=self.last_time,
             heap=self._heap(),
+            amplifiers=self.amplifiers,
+            not_judged=self.not_judged,
             notes=list(self.notes),
         )
         if self.ledger is not None:

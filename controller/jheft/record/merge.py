@@ -9,18 +9,20 @@ def merge_runs(runs: list[Run]) -> Run:
     """Each JVM keeps the clock of its own run. The first failure sets the exit code."""
     if len(runs) == 1:
         return runs[0]
-    codes = [run.exit_code for run in runs]
+    commanded = [run for run in runs if run.command] or runs  # scans alone have no command
+    codes = [run.exit_code for run in commanded]
     notes = [note for run in runs for note in run.notes]
-    if any(run.command != runs[0].command for run in runs):
+    if any(run.command != commanded[0].command for run in commanded):
         notes.append(f"Merged from {len(runs)} runs of different commands; the first command is shown.")
     return Run(
         format=FORMAT,
-        command=runs[0].command,
+        command=commanded[0].command,
         started=min((run.started for run in runs if run.started), default=""),
         duration_seconds=max(run.duration_seconds for run in runs),
         exit_code=next((code for code in codes if code), None if None in codes else 0),
         policy=_distinct([run.policy for run in runs]),
         feature_map=_distinct([run.feature_map for run in runs]),
+        baseline=_distinct([run.baseline for run in runs]),
         gates=[gate for run in runs for gate in run.gates],
         jvms=_with_unique_ids([jvm for run in runs for jvm in run.jvms]),
         controller=_total_cost([run.controller for run in runs if run.controller]),

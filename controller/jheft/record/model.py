@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 FORMAT = 1
 
@@ -104,6 +104,54 @@ class Heap(Record, kw_only=True, omit_defaults=False):
     samples: list[HeapSample] = []
 
 
+class FindingPoint(Record, array_like=True):
+    """A finding at one scan. The penalty is the part that no later use refuted."""
+
+    objects: int
+    penalty_bytes: int
+
+
+class Finding(Record, kw_only=True, omit_defaults=False):
+    """One cause: the objects of one class that one field holds. `path` runs from a root to them."""
+
+    kind: str
+    object_class: str = field(name="class")
+    holder: str
+    site: str  # empty if they were not made by instrumented code
+    objects: int
+    bytes: int
+    penalty_bytes: int
+    path: list[str]
+    holder_step: int = 0  # the index in `path` of the field to fix
+    retained_bytes: int = 0
+    feature: str = ""
+    module: str = ""
+    advice: bool = False  # fails a gate only if --fail-on names its kind
+    accepted: bool = False  # it is in the baseline
+    excluded: bool = False  # by --include or --exclude
+    evidence: str = ""  # such as "never used again and still growing"
+    caveat: str = ""
+    reads: int | None = None
+    writes: int | None = None
+    curve: list[FindingPoint] = []  # one point for each of the amplifier's scans
+
+
+class Scan(Record, kw_only=True):
+    time: float  # since its JVM started
+    live_bytes: int
+    penalty_bytes: int  # of all objects, as in the paper
+
+
+class Amplification(Record, kw_only=True, omit_defaults=False):
+    """What one amplifier found in one JVM. Findings are ranked by penalty, with advice last."""
+
+    name: str
+    vso: float
+    raw_vso: float
+    findings: list[Finding]
+    scans: list[Scan] = []
+
+
 class JvmIdentity(Record, kw_only=True):
     id: str
     pid: int
@@ -124,12 +172,22 @@ class Jvm(JvmIdentity, kw_only=True):
     features: list[Feature] | None = None
     ledger: Ledger | None = None
     heap: Heap | None = None
+    amplifiers: list[Amplification] | None = None
+    not_judged: str | None = None  # why there are no `amplifiers`, although they were asked for
+    module: str = ""
     notes: list[str] = []
+
+    @property
+    def was_amplified(self) -> bool:
+        return self.amplifiers is not None or self.not_judged is not None
 
 
 class Gate(Record, kw_only=True):
     name: str
     held: bool
+    reason: str = ""  # what broke it
+    kind: str | None = None  # from --fail-on
+    max_vso: float | None = None
 
 
 class ControllerCost(Record, kw_only=True):
@@ -142,9 +200,12 @@ class Run(Record, kw_only=True):
     command: list[str]
     started: str = ""  # ISO 8601, UTC
     duration_seconds: float = 0.0
-    exit_code: int | None  # null when recovered from the journal of a killed controller
+    exit_code: int | None  # null if the controller was killed, or there was none
     policy: str | None = None
     feature_map: str | None = None
+    baseline: str | None = None
+    baseline_unmatched: list[str] = []
+    scans_folder: str | None = None  # only while scans there may still be unjudged
     gates: list[Gate]
     jvms: list[Jvm]
     controller: ControllerCost | None = None

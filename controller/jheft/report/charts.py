@@ -2,7 +2,8 @@
 
 from itertools import pairwise
 
-from jheft.record.model import Feature, Heap, Jvm, LedgerSample
+from jheft.amplify.vso import gated_curve, raw_curve
+from jheft.record.model import Amplification, Feature, Finding, Heap, Jvm, LedgerSample
 from jheft.report.ranking import leading
 from jheft.report.text import printable
 from jheft.report.wording import decision_phrase, plural
@@ -21,13 +22,27 @@ def chart_data(jvm: Jvm) -> dict[str, object]:
     heap_samples = jvm.heap.samples if jvm.heap else []
     if jvm.features and samples:
         data["features"] = _feature_columns(jvm, jvm.features, samples)
-    if jvm.heap and heap_samples:
+    if jvm.heap and heap_samples and not jvm.was_amplified:
         data["heap"] = _heap_columns(jvm.heap)
     times = [sample.time for sample in samples] + [sample.time for sample in heap_samples]
     if times:
         decided = [decision.time for decision in jvm.heap.decisions] if jvm.heap else []
         data["span"] = [min(jvm.start_time, *times), max(times + decided)]
     return data
+
+
+def scan_data(amplification: Amplification) -> dict[str, object]:
+    times = [scan.time for scan in amplification.scans]
+    return {"time": times, "gated": gated_curve(amplification), "raw": raw_curve(amplification)}
+
+
+def finding_data(finding: Finding, amplification: Amplification) -> dict[str, object]:
+    points = finding.curve[: len(amplification.scans)]
+    return {
+        "time": [scan.time for scan in amplification.scans[: len(points)]],
+        "objects": [point.objects for point in points],
+        "penalty": [point.penalty_bytes for point in points],
+    }
 
 
 def _feature_columns(jvm: Jvm, features: list[Feature], samples: list[LedgerSample]) -> dict[str, object]:

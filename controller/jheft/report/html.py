@@ -11,13 +11,14 @@ from markupsafe import Markup
 from jheft.bundled import bundled
 from jheft.record.atomic import write_atomically
 from jheft.record.model import Run
-from jheft.report import wording
-from jheft.report.charts import chart_data, feature_colours
+from jheft.report import findings, wording
+from jheft.report.charts import chart_data, feature_colours, finding_data, scan_data
 from jheft.report.ranking import largest_jvms
 from jheft.report.text import printable
-from jheft.units import format_size
+from jheft.units import format_size, format_vso
 
 OPEN_JVMS = 2
+OPEN_FINDINGS = 3
 
 _PAGE = Path(__file__).parent / "page"
 
@@ -28,13 +29,14 @@ def write_page(run: Run, path: Path) -> None:
 
 def render_page(run: Run) -> str:
     script = _joined(bundled("uplot.min.js"), _PAGE / "plot.js", _PAGE / "page.js")
-    style = _joined(bundled("uplot.min.css"), _PAGE / "theme.css", _PAGE / "page.css")
+    style = _joined(bundled("uplot.min.css"), _PAGE / "theme.css", _PAGE / "page.css", _PAGE / "findings.css")
     policy = f"default-src 'none'; script-src {_digest(script)}; style-src {_digest(style)}; img-src data:"
     template = _environment().get_template("run.html")
     return template.render(
         run=run,
         command=shlex.join(run.command),
         open_ids=[jvm.id for jvm in largest_jvms(run.jvms, OPEN_JVMS)],
+        open_findings=OPEN_FINDINGS,
         script=script,
         style=style,
         security_policy=f"{policy}; base-uri 'none'; form-action 'none'",
@@ -51,6 +53,8 @@ def _environment() -> Environment:
         finalize=_printable_unless_markup,
     )
     environment.filters.update(size=format_size, number=wording.format_count, seconds=wording.format_seconds)
+    environment.filters.update(vso=format_vso)
+    environment.globals.update(findings=findings, scan_data=scan_data, finding_data=finding_data)
     environment.globals.update(wording=wording, chart_data=chart_data, feature_colours=feature_colours)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment

@@ -21,6 +21,7 @@ MAX_FEATURES = 12
 FEATURES_WITH_SITES = 3
 SITES_PER_FEATURE = 2
 _NARROWEST, _PIPED_WIDTH = 72, 120
+_IN_ASCII = str.maketrans({"±": "~", "└": "`", "◀": "<-"})
 
 
 def print_summary(run: Run, file: TextIO) -> None:
@@ -38,28 +39,35 @@ def print_summary(run: Run, file: TextIO) -> None:
         console.print(part, soft_wrap=isinstance(part, Text) and not target.is_terminal)
     summary = "".join(f"{line.rstrip()}\n" for line in rendered.getvalue().splitlines())
     if not target.encoding.startswith("utf"):
-        summary = summary.replace("±", "~").encode(target.encoding, "backslashreplace").decode(target.encoding)
+        summary = summary.translate(_IN_ASCII).encode(target.encoding, "backslashreplace").decode(target.encoding)
     file.write(summary)
     file.flush()
 
 
 def _parts(run: Run) -> Iterator[RenderableType]:
-    shown = largest_jvms(run.jvms, MAX_JVMS)
+    # An amplified JVM is told by its findings. It has features only if a map was given.
+    tabled = [jvm for jvm in run.jvms if jvm.features or not jvm.was_amplified]
+    shown = largest_jvms(tabled, MAX_JVMS)
     for jvm in shown:
         yield from _jvm_parts(jvm)
     yield Text()
     if not run.jvms and not run.notes:
         yield _warning(wording.NO_JVM)
-    elif len(shown) < len(run.jvms):
-        yield _text(f"Not shown: {plural(len(run.jvms) - len(shown), 'smaller JVM')}; --html lists all.", "dim")
+    elif len(shown) < len(tabled):
+        yield _text(f"Not shown: {plural(len(tabled) - len(shown), 'smaller JVM')}; --html lists all.", "dim")
     said = {note for jvm in shown for note in jvm.notes}
     unsaid = dict.fromkeys(note for jvm in run.jvms for note in jvm.notes if note not in said)
     yield from map(_warning, [*unsaid, *wording.run_notes(run)])
+    was_amplified = any(jvm.was_amplified for jvm in run.jvms)
+    if was_amplified:
+        from jheft.report.amplified import amplified_parts
+
+        yield from amplified_parts(run)
     for gate in run.gates:
-        yield _text(f"gate {gate.name}: {'held' if gate.held else 'failed'}", "green" if gate.held else "bold red")
+        yield _text(f"gate {gate.name}: {wording.gate_outcome(gate)}", "green" if gate.held else "bold red")
     if run.exit_code:
         yield _text(f"The command ended with exit code {run.exit_code}.")
-    if cost := wording.controller_cost(run):
+    if not was_amplified and (cost := wording.controller_cost(run)):
         yield _text(f"jheft's controller: {cost}", "dim")
 
 
@@ -75,7 +83,7 @@ def _jvm_parts(jvm: Jvm) -> Iterator[RenderableType]:
             yield _indented(sites)
     elif jvm.features is not None:
         yield _text("  Too little was allocated for the sampler to see.", "dim")
-    if jvm.heap:
+    if jvm.heap and not jvm.was_amplified:
         yield _indented(_heap_table(jvm, jvm.heap))
     if jvm.notes:
         yield Text()

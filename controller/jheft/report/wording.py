@@ -1,6 +1,6 @@
 """Phrases and figures that the terminal and the page share."""
 
-from jheft.record.model import Decision, Ending, Jvm, Run
+from jheft.record.model import Decision, Ending, Gate, Jvm, Run
 from jheft.units import format_size
 
 NO_JVM = "No JVM was recorded: the command started none, or the agent could not be loaded into it."
@@ -86,9 +86,18 @@ def ledger_caveats(jvm: Jvm) -> list[str]:
     return caveats
 
 
+def gate_outcome(gate: Gate) -> str:
+    return "held" if gate.held else f"failed{gate.reason and ': '}{gate.reason}"
+
+
+def had_controller(run: Run) -> bool:
+    """False for a run that is known only from scans."""
+    return bool(run.command or run.started or any(jvm.heap for jvm in run.jvms))
+
+
 def run_notes(run: Run) -> list[str]:
     unfinished = "The record stops before the run's end: the controller was killed, or is still running."
-    return [*run.notes, unfinished] if run.exit_code is None else run.notes
+    return [*run.notes, unfinished] if run.exit_code is None and had_controller(run) else run.notes
 
 
 def controller_cost(run: Run) -> str | None:

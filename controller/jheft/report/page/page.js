@@ -2,6 +2,13 @@
 
 const MARKS = { hold: ["●", "c0"], grow: ["▲", "c1"], shrink: ["▼", "c2"], release: ["◆", "c3"] };
 const MARK_PIXELS = 10;
+const CURVES = {
+  gated: { label: "Gated VSO", colour: "c3", scale: "vso" },
+  raw: { label: "Raw VSO", colour: "c0", scale: "vso" },
+  objects: { label: "Objects", colour: "c4", scale: "count" },
+  penalty: { label: "Penalty", colour: "c1", scale: "bytes" },
+};
+const CURVE_PIXELS = 190;
 
 function drawFeatures(card, features, shared) {
   const lines = features.bands.map((band) => ({ ...band, values: band.live, alpha: "b0", width: 1 }));
@@ -62,8 +69,37 @@ function describeDecision(caption, decisions, time) {
   }
 }
 
+function dataOf(section) {
+  return JSON.parse(section.querySelector("script").textContent);
+}
+
+/** The pair of charts of an amplifier, or of a finding. */
+function drawCurves(section, group) {
+  const { time, ...values } = dataOf(section);
+  for (const holder of section.querySelectorAll(":scope > .pair > [data-curve]")) {
+    const { scale, ...line } = CURVES[holder.dataset.curve];
+    const options = { time, span: [time[0], time.at(-1)], group, scale, height: CURVE_PIXELS };
+    new Plot(holder, [{ ...line, values: values[holder.dataset.curve], alpha: "26", width: 2 }], options);
+  }
+}
+
+/** A closed section has no width to draw in. */
+function whenOpen(details, draw) {
+  if (details.open) {
+    draw();
+  } else {
+    details.addEventListener("toggle", draw, { once: true });
+  }
+}
+
 function drawCharts(section, group) {
-  const { features, heap, span } = JSON.parse(section.querySelector("script").textContent);
+  const { features, heap, span } = dataOf(section);
+  for (const card of section.querySelectorAll(".amplifier")) {
+    drawCurves(card, `${group}-scans`);
+  }
+  for (const finding of section.querySelectorAll(".finding")) {
+    whenOpen(finding, () => drawCurves(finding, `${group}-scans`));
+  }
   if (features) {
     drawFeatures(section.querySelector('[data-chart="features"]'), features, { span, group });
   }
@@ -73,12 +109,7 @@ function drawCharts(section, group) {
 }
 
 document.querySelectorAll(".jvm").forEach((section, index) => {
-  const draw = () => drawCharts(section, `jvm-${index}`);
-  if (section.open) {
-    draw();
-  } else {
-    section.addEventListener("toggle", draw, { once: true });
-  }
+  whenOpen(section, () => drawCharts(section, `jvm-${index}`));
 });
 
 for (const button of document.querySelectorAll("[aria-expanded]")) {

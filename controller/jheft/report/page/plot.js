@@ -1,4 +1,4 @@
-// A uPlot chart of bytes over time, in the page's colours, with a legend that follows the cursor.
+// A uPlot chart of amounts over time, in the page's colours, with a legend that follows the cursor.
 
 const DARK = matchMedia("(prefers-color-scheme: dark)");
 const AXIS_FONT = "12px system-ui, sans-serif";
@@ -27,6 +27,31 @@ function formatTime(seconds) {
   return parts.filter(([amount]) => amount).flat().join(" ") || "0 s";
 }
 
+/** Two digits of the part above 1, where a small leak lives. */
+function formatVso(vso) {
+  return vso <= 1 ? "1" : vso.toFixed(Math.min(12, Math.max(2, 1 - Math.floor(Math.log10(vso - 1)))));
+}
+
+// What a y axis measures: its steps and range, and how a tick and a value read.
+const SCALES = {
+  bytes: {
+    steps: BYTE_STEPS, range: (high) => [0, Math.max(high * 1.1, 1024)],
+    tick: (bytes) => formatSize(bytes, 2), value: formatSize,
+  },
+  count: {
+    steps: decimalSteps(0), range: (high) => [0, Math.max(high * 1.1, 4)],
+    tick: (count) => count.toLocaleString("en"), value: (count) => count.toLocaleString("en"),
+  },
+  vso: {
+    steps: decimalSteps(-7), range: (high) => [1, high > 1 ? 1 + Math.max((high - 1) * 1.1, 1e-6) : 1.1],
+    tick: (vso) => `${Number(vso.toFixed(7))}`, value: formatVso,
+  },
+};
+
+function decimalSteps(least) {
+  return Array.from({ length: 19 }, (_, power) => [1, 2, 5].map((digit) => Number(`${digit}e${least + power}`))).flat();
+}
+
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
@@ -35,13 +60,13 @@ function element(tag, properties, ...children) {
 
 /**
  * `lines` are {label, colour, values, alpha, width, dash, stepped}. `options` holds `time`, `span` and `group`
- * (charts of one group share cursor and zoom), and may hold `stacked`, `onDraw` and `onCursor`.
+ * (charts of one group share cursor and zoom), and may hold `scale`, `height`, `stacked`, `onDraw` and `onCursor`.
  */
 class Plot {
   constructor(card, lines, options) {
-    Object.assign(this, { lines, options, unit: "" });
+    Object.assign(this, { lines, options, unit: "", scale: SCALES[options.scale ?? "bytes"] });
     const holder = card.querySelector(".plot");
-    const size = () => ({ width: holder.clientWidth, height: holder.clientWidth < 600 ? 220 : 290 });
+    const size = () => ({ width: holder.clientWidth, height: options.height ?? (holder.clientWidth < 600 ? 220 : 290) });
     this.buildLegend(card.querySelector(".legend"));
     this.chart = new uPlot({ ...size(), ...this.settings() }, this.columns(), holder);
     this.showValues(null);
@@ -83,7 +108,7 @@ class Plot {
       cursor: { y: false, points: { show: false }, sync: { key: group } },
       scales: {
         x: { time: false, range: (_, from, to) => (isWhole(from, to) ? whole : [from, to]) },
-        y: { range: (_, low, high) => [0, Math.max(high * 1.1, 1024)] },
+        y: { range: (_, low, high) => this.scale.range(high) },
       },
       axes: [
         {
@@ -91,8 +116,8 @@ class Plot {
           values: (_, ticks) => ticks.map(formatTime),
         },
         {
-          ...axis, size: 80, space: 36, incrs: BYTE_STEPS, grid: { stroke: () => colour("line"), width: 1 },
-          values: (_, ticks) => ticks.map((tick) => (tick ? formatSize(tick, 2) + this.unit : "0")),
+          ...axis, size: 80, space: 36, incrs: this.scale.steps, grid: { stroke: () => colour("line"), width: 1 },
+          values: (_, ticks) => ticks.map((tick) => (tick ? this.scale.tick(tick) + this.unit : "0")),
         },
       ],
       series: [{}, ...this.lines.map((line) => this.series(line))],
@@ -135,7 +160,7 @@ class Plot {
     const index = cursor ?? time.length - 1;
     this.clock.textContent = `at ${formatTime(time[index])}`;
     for (const { readout, values } of this.lines) {
-      readout.textContent = values[index] === null ? "–" : formatSize(values[index]) + this.unit;
+      readout.textContent = values[index] === null ? "–" : this.scale.value(values[index]) + this.unit;
     }
     onCursor?.(index === time.length - 1 ? Infinity : time[index]);
   }

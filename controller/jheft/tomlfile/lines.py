@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections import Counter
 from typing import NamedTuple
 
 from jheft.textfile import Place
@@ -26,8 +27,8 @@ class Token(NamedTuple):
     line: int
 
 
-def tokenize(text: str, path: str) -> list[Token]:
-    """Takes any text, and refuses what would make tomllib slow or overflow its stack."""
+def tokenize(text: str, path: str, when_too_deep: str, when_too_long: str) -> list[Token]:
+    """Takes any text, and refuses what would make tomllib slow or overflow its stack, with those remedies."""
     tokens: list[Token] = []
     line, depth, dots = 1, 0, 0
     for match in _TOKEN.finditer(text):
@@ -37,11 +38,9 @@ def tokenize(text: str, path: str) -> list[Token]:
             depth += (word in ("[", "{")) - (word in ("]", "}"))
             dots = 0 if word in ("=", ",", "]") else dots + (word == ".")
             if depth > MAX_DEPTH or dots > MAX_DOTS:
-                raise Place(path, line).error('this is nested too deeply (write each feature as name = ["..."])')
+                raise Place(path, line).error(f"this is nested too deeply ({when_too_deep})")
             if len(tokens) > MAX_TOKENS:
-                raise Place(path, line).error(
-                    "there are too many entries for a feature map (use fewer, wider patterns)"
-                )
+                raise Place(path, line).error(f"there are too many entries ({when_too_long})")
         line += word.count("\n")
     return tokens
 
@@ -53,10 +52,15 @@ class Lines:
         self._ahead = tokens[::-1]
         self._lines: dict[KeyPath, int] = {(): 1}
         table: KeyPath = ()
+        repeats: Counter[KeyPath] = Counter()
         while self._ahead:
             if self._take("["):
-                self._take("[")
+                is_list_item, line = self._take("["), self._ahead[-1].line
                 table = self._key(())
+                if is_list_item:
+                    repeats[table] += 1
+                    table = (*table, repeats[table] - 1)
+                    self._lines[table] = line
                 while self._take("]"):
                     pass
             else:
