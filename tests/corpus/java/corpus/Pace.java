@@ -22,7 +22,7 @@ public final class Pace {
 
     public static void churn() {
         long length = 0;
-        for (int page = 0; page < 300; page++) {
+        for (int page = 0; page < 200; page++) {
             List<String> lines = new ArrayList<>();
             for (int line = 0; line < 100; line++) {
                 lines.add("line " + line);

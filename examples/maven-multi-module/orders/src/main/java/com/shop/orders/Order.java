@@ -1,0 +1,4 @@
+package com.shop.orders;
+
+record Order(int id, long cents) {
+}
