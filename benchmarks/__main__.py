@@ -2,10 +2,10 @@
 
 import click
 
-from benchmarks import accuracy, heap, launch, ledger, steady, workloads
+from benchmarks import accuracy, amplifiers, heap, launch, ledger, steady, verdicts, workloads
 
-_SUITES = ("heap", "ledger", "accuracy", "launch", "steady", "sweep")
-_SETUPS = [setup.name for setup in (*heap.SETUPS, *ledger.SETUPS)]
+_SUITES = ("heap", "ledger", "accuracy", "launch", "steady", "amplifiers", "scans", "verdicts", "sweep")
+_SETUPS = [setup.name for setup in (*heap.SETUPS, *ledger.SETUPS, *amplifiers.SETUPS)]
 
 
 @click.command()
@@ -14,17 +14,24 @@ _SETUPS = [setup.name for setup in (*heap.SETUPS, *ledger.SETUPS)]
 @click.option("--rounds", default=3, show_default=True, type=click.IntRange(1))
 @click.option("--workload", "names", multiple=True, type=click.Choice(workloads.NAMES), help="Only these.")
 @click.option("--only", multiple=True, type=click.Choice(_SETUPS), help="Only these set-ups, beside the default JVM.")
-def main(suites: tuple[str, ...], java: str, rounds: int, names: tuple[str, ...], only: tuple[str, ...]) -> None:
+@click.option("--collector", default="G1", show_default=True, help="For `verdicts`: G1, Parallel or Serial.")
+def main(
+    suites: tuple[str, ...], java: str, rounds: int, names: tuple[str, ...], only: tuple[str, ...], collector: str
+) -> None:
     """Run the named suites, or all but `sweep`. Keep the machine otherwise idle."""
     chosen = names or workloads.NAMES
     heap_setups = [setup for setup in heap.SETUPS if not only or setup.name in only]
     ledger_setups = [setup for setup in ledger.SETUPS if not only or setup.name in only]
+    amplifier_setups = [setup for setup in amplifiers.SETUPS if not only or setup.name in only]
     runners = {
         "heap": lambda: heap.run(java, chosen, heap_setups, rounds) if heap_setups else "",
         "ledger": lambda: ledger.run(java, chosen, ledger_setups, rounds) if ledger_setups else "",
         "accuracy": lambda: accuracy.run(java, rounds),
         "launch": lambda: launch.run(java),
         "steady": lambda: steady.run(java, names or ("h2",)),
+        "amplifiers": lambda: amplifiers.run(java, chosen, amplifier_setups, rounds) if amplifier_setups else "",
+        "scans": lambda: amplifiers.scan_time(java),
+        "verdicts": lambda: verdicts.run(java, collector, rounds),
         "sweep": lambda: heap.run(java, chosen, heap.sweep_setups(), rounds),
     }
     for suite in suites or _SUITES[:-1]:

@@ -8,8 +8,8 @@ from functools import cache
 from pathlib import Path
 
 from benchmarks.runner import DEFAULT, Setup
-from benchmarks.slices import Timing, in_turns
 from benchmarks.tables import overall_change, spread, table
+from benchmarks.together import cpu_seconds
 from buildsupport.dependencies import fetch
 
 _BUILD = Path(__file__).resolve().parents[1] / "build" / "benchmarks"
@@ -30,22 +30,14 @@ SETUPS = (
 
 
 def run(java: str, names: Sequence[str], setups: Sequence[Setup], rounds: int) -> str:
-    timings: dict[str, list[dict[str, Timing]]] = {name: [] for name in names}
-    everyone = [DEFAULT, *setups]
+    timings: dict[str, list[dict[str, float]]] = {name: [] for name in names}
     for _ in range(rounds):
         for name in names:
-            everyone = [*everyone[1:], everyone[0]]
-            timings[name].append(in_turns(java, name, everyone))
-            taken = (
-                f"{who} {each.work_seconds:.2f}/{each.wall_seconds:.2f}" for who, each in timings[name][-1].items()
-            )
-            print(name, *sorted(taken), sep="  ", file=sys.stderr)
+            timings[name].append(cpu_seconds(java, name, [DEFAULT, *setups]))
+            print(name, *(f"{who} {each:.2f} s" for who, each in timings[name][-1].items()), sep="  ", file=sys.stderr)
 
     rows = []
     for setup in setups:
-        pairs = [[(each[setup.name], each[DEFAULT.name]) for each in timings[name]] for name in names]
-        work = [[ours.work_seconds / default.work_seconds for ours, default in runs] for runs in pairs]
-        wall = [[ours.wall_seconds / default.wall_seconds for ours, default in runs] for runs in pairs]
-        by_workload = [spread([ratio - 1 for ratio in runs], "+.0%") for runs in work]
-        rows.append([setup.name, overall_change(work), overall_change(wall), *by_workload])
-    return table(["Tool", "Time in main", "Whole command", *names], rows)
+        cpu = [[each[setup.name] / each[DEFAULT.name] for each in timings[name]] for name in names]
+        rows.append([setup.name, overall_change(cpu), *(spread([ratio - 1 for ratio in runs], "+.0%") for runs in cpu)])
+    return table(["Tool", "CPU time", *names], rows)

@@ -25,10 +25,13 @@ class Setup:
     name: str
     jheft_options: tuple[str, ...] | None = None  # None runs the JVM bare
     jvm_options: Callable[[str], Sequence[str]] = lambda _workload: ()
+    verb: str = "run"
 
     def command(self, java: str, workload: str, scale: float = 1) -> list[str]:
         bare = [java, "-XX:+UseG1GC", "-Xmx2g", *self.jvm_options(workload), *workloads.arguments(workload, scale)]
-        return bare if self.jheft_options is None else [*JHEFT, "run", *self.jheft_options, "-o", "run.json", *bare]
+        if self.jheft_options is None:
+            return bare
+        return [*JHEFT, self.verb, *self.jheft_options, "-o", "run.json", *bare]
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ class Measurement:
     wall_seconds: float  # the whole command, jheft's start and report included
     cpu_seconds: float  # the JVM's
     mean_rss_bytes: float  # the JVM's
+    peak_rss_bytes: int
     checksum: str
     run: Run | None
 
@@ -58,7 +62,7 @@ def measure(java: str, workload: str, setup: Setup, scale: float = 1) -> Measure
             raise workloads.WorkloadError(f"{workload} under {setup.name} exited {process.returncode}:\n{printed}")
         result = workloads.parse_result(printed)
         run = read_run(Path(folder, "run.json")) if wrapped else None
-    return Measurement(result.seconds, wall_seconds, cpu_seconds, fmean(rss), result.checksum, run)
+    return Measurement(result.seconds, wall_seconds, cpu_seconds, fmean(rss), max(rss), result.checksum, run)
 
 
 def _sample_until_exit(process: "subprocess.Popen[bytes]", wrapped: bool) -> tuple[list[int], float]:
