@@ -110,7 +110,7 @@ def test_jheft_run_imports_nothing_of_the_amplifier(tmp_path):
 
 @pytest.mark.parametrize("is_awkward", [False, True])
 def test_jvm_args_need_no_controller_and_each_build_is_judged_alone(checkout, awkward_install, tmp_path, is_awkward):
-    out, environment = ("é out,=x", awkward_install) if is_awkward else (".jheft", None)
+    out, environment = ("é out,=x", awkward_install | {"LC_ALL": "C.UTF-8"}) if is_awkward else (".jheft", None)
 
     def build(*arguments):
         chosen = ["--out", out] if is_awkward else []

@@ -31,7 +31,7 @@ def amplified_parts(run: Run) -> Iterator[Text]:
     yield from _listed(
         [f"not judged: {_name(jvm)}: {jvm.not_judged}" for jvm in run.jvms if jvm.not_judged], MAX_LISTED
     )
-    cut_short = [jvm for jvm in run.jvms if jvm.amplifiers and jvm.ended != "exit"]
+    cut_short = [jvm for jvm in run.jvms if jvm.amplifiers and jvm.ended not in ("exit", "unknown")]
     yield from _listed(
         [f"judged as far as it got: {_name(jvm)} {wording.ending(jvm)}" for jvm in cut_short], MAX_LISTED
     )

@@ -6,7 +6,7 @@ import java.util.Map;
 /** Takes 200 orders. Given the argument "leaky", it forgets to take each out of the open ones. */
 public final class Checkout {
     private static final int ORDERS = 200;
-    private static final int RECEIPT_LINES = 5000;
+    private static final int RECEIPT_LINES = 500;
 
     private final Map<Integer, Order> open = new HashMap<>();
 

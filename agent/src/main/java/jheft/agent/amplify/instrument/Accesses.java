@@ -11,10 +11,13 @@ import org.objectweb.asm.MethodVisitor;
 
 /** Reports reads, writes and retrievals. */
 final class Accesses extends BarrierCalls {
-    private static final Set<String> PAYLOADS = Set.of("key", "value", "val", "item", "element", "e0", "e1", "k0", "v0");
+    private static final Set<String> PAYLOADS =
+            Set.of("key", "value", "val", "item", "element", "e0", "e1", "k0", "v0");
     /** What a collection does for its own sake is no use of its elements. */
-    private static final String[] HOUSEKEEPING = {"transfer", "resize", "rehash", "treeify", "untreeify", "split", "sift"};
-    private static final String[] ARRAYS_OF_NODES = {"java/util/HashMap", "java/util/Hashtable", "java/util/WeakHashMap"};
+    private static final String[] HOUSEKEEPING =
+            {"transfer", "resize", "rehash", "treeify", "untreeify", "split", "sift"};
+    private static final String[] ARRAYS_OF_NODES =
+            {"java/util/HashMap", "java/util/Hashtable", "java/util/WeakHashMap"};
 
     private final Subject subject;
     private final boolean isConstructor;
@@ -121,7 +124,8 @@ final class Accesses extends BarrierCalls {
     public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean isInterface) {
         localOnTop = 0;
         super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
-        boolean mayBeNative = opcode == INVOKESPECIAL || owner.equals("java/lang/Object") || owner.equals(subject.name());
+        boolean mayBeNative =
+                opcode == INVOKESPECIAL || owner.equals("java/lang/Object") || owner.equals(subject.name());
         if (name.equals("clone") && descriptor.equals("()" + OBJECT) && mayBeNative) {
             emit(DUP);
             call("cloned", OBJECT);

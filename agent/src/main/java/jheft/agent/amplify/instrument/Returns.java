@@ -46,7 +46,8 @@ final class Returns extends BarrierCalls {
 
     @Override
     public void visitFrame(int type, int localCount, Object[] types, int stackCount, Object[] stack) {
-        locals = type == F_FULL ? localCount : locals + (type == F_APPEND ? localCount : type == F_CHOP ? -localCount : 0);
+        int added = type == F_APPEND ? localCount : type == F_CHOP ? -localCount : 0;
+        locals = type == F_FULL ? localCount : locals + added;
         lostThis |= locals <= 0 || type == F_FULL && !(types[0] instanceof String);
         super.visitFrame(type, localCount, types, stackCount, stack);
     }

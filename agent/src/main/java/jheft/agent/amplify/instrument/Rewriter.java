@@ -29,7 +29,8 @@ final class Rewriter extends ClassVisitor {
         while (true) {
             ClassWriter writer = new ClassWriter(reader, 0);
             Rewriter rewriter = new Rewriter(writer, subject, tooLarge);
-            reader.accept(Indirections.concern(subject.name()) ? new Indirections(writer, subject.name()) : rewriter, 0);
+            boolean isIndirection = Indirections.concern(subject.name());
+            reader.accept(isIndirection ? new Indirections(writer, subject.name()) : rewriter, 0);
             try {
                 byte[] rewritten = writer.toByteArray();
                 for (String owner : rewriter.unseen) {
@@ -66,7 +67,8 @@ final class Rewriter extends ClassVisitor {
         if (subject.rules().need(Amplifier.CALLS) && !name.startsWith("<") && canNameClass) {
             String method = subject.name().replace('/', '.') + "." + name;
             if (subject.rules().watchCallsOf(method)) {
-                visitor = new Returns(visitor, subject.name(), access, descriptor, subject.code().members().add(method));
+                int member = subject.code().members().add(method);
+                visitor = new Returns(visitor, subject.name(), access, descriptor, member);
             }
         }
         return new Allocations(visitor, subject, name);

@@ -58,7 +58,8 @@ final class Contents implements Fill {
             int declared = hint & ~STACK;
             long extent = extentOf(array, layout);
             // A size with no data behind it counts something else.
-            isContainer = declared <= Array.getLength(array) && (extent > 0 || declared <= 1);
+            int length = Array.getLength(array);
+            isContainer = length > 0 && declared <= length && (extent > 0 || declared <= 1);
             measure(array, layout, Math.max(extent, declared));
             retrieved = size;
         }
@@ -76,7 +77,7 @@ final class Contents implements Fill {
                 retrieved += slot == 0 || census.wasRetrieved(slot) ? 1 : 0;
             }
         }
-        isContainer = hint >= 0 || hint == NO_SIZE;
+        isContainer = array.length > 0 && (hint >= 0 || hint == NO_SIZE);
         measure(array, layout, filled);
     }
 

@@ -109,7 +109,8 @@ final class Recording {
             Tally tally = node.amplified[i];
             if (tally != null) {
                 long[] part = {
-                    i, tally.objects, tally.bytes, tally.penalty, tally.refuted, classId(tally.layout), siteId(tally.site),
+                    i, tally.objects, tally.bytes, tally.penalty, tally.refuted,
+                    classId(tally.layout), siteId(tally.site),
                 };
                 row = Arrays.copyOf(row, row.length + part.length);
                 System.arraycopy(part, 0, row, row.length - part.length, part.length);

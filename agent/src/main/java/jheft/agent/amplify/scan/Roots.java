@@ -13,7 +13,7 @@ import jheft.agent.amplify.track.Layouts;
 import jheft.agent.amplify.track.Tracker;
 import jheft.stubs.Unsafe;
 
-/** Walks from each kind of root in turn. The order is fixed, so an object keeps its path, and the best one comes first. */
+/** Walks from each kind of root in turn. The order is fixed, with the most telling first, so paths stay put. */
 final class Roots {
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
     /** Where an application can leave its objects with the JDK. */
@@ -92,8 +92,8 @@ final class Roots {
             if (origin.isApplication() && tracker.rules.need(Amplifier.CALLS)) {
                 walk.reach(type, paths.top, layout.edge(Edge.Kind.STATIC), true, Contents.NO_CONTAINER);
             }
-            boolean isNamed = origin.isApplication()
-                    || origin == Origin.JDK && layout.statics.length > 0 && Code.startsWithAny(layout.name, JDK_REGISTRIES);
+            boolean isNamed = origin.isApplication() || origin == Origin.JDK && layout.statics.length > 0
+                    && Code.startsWithAny(layout.name, JDK_REGISTRIES);
             int hint = origin.isApplication() && !layout.unseen ? Contents.NO_CONTAINER : Contents.UNSEEN;
             for (int i = 0; i < layout.statics.length; i++) {
                 Object value = Vm.staticValue(type, layout.statics[i].id());

@@ -1,0 +1,103 @@
+"""What the amplifiers' instrumentation must not change, and what they say where it cannot be done."""
+
+import subprocess
+
+import pytest
+
+from support import jvms
+
+
+def amplify(folder, command, *options):
+    return jvms.jheft(folder, "amplify", "-o", "run.json", *options, "--", *command)
+
+
+def findings(jvm):
+    return [finding for amplifier in jvm["amplifiers"] for finding in amplifier["findings"]]
+
+
+def compiled(jdk, folder, source):
+    (folder / "Main.java").write_text(source)
+    subprocess.run([jdk.tool("javac"), "--release", "17", "Main.java"], cwd=folder, check=True)
+    return jvms.java(jdk, str(folder), "Main")
+
+
+def assert_unnoticed(folder, command, *options):
+    bare = subprocess.run(command, capture_output=True, text=True, check=True)
+    watched = amplify(folder, command, *options)
+    assert "unloaded true" in bare.stdout
+    assert (watched.code, watched.out) == (0, bare.stdout), watched.err
+    assert "WARNING" not in watched.err
+    assert watched.jvm.get("amplifiers"), watched.err
+
+
+def test_a_program_notices_nothing(jdk, programs, tmp_path):
+    assert_unnoticed(tmp_path, jvms.java(jdk, programs, "-XX:+UseSerialGC", "Onlooker"))
+
+
+def test_nor_when_every_event_is_raised_and_the_jdk_is_verified(any_jdk, programs, tmp_path):
+    (tmp_path / "all.isl").write_text("""
+        Context C { type = "Onlooker*, double[]"; methods = "Onlooker*"; elements = true; }
+        TObject T { include = C; instance long sum = 0; }
+        Event on_rw(Object o, Field f, Word w1, Word w2) { if (w1 != w2) { o.sum += 1; } }
+        Event on_call(Object o, Method m, Word result) { o.sum += 1; }
+    """)
+    command = jvms.java(any_jdk, programs, "-Xverify:all", "-Xcheck:jni", "Onlooker")
+    assert_unnoticed(tmp_path, command, "--with", "leak,all.isl", "--count-accesses")
+
+
+def test_a_method_that_would_pass_64_kb_is_listed_and_causes_no_finding(any_jdk, tmp_path):
+    source = """
+        import java.util.*;
+        public class Main {
+            static class Item { int value = 1; }
+            static final List<Item> ITEMS = new ArrayList<>();
+            static int huge(Item item) { int sum = 0; %s return sum; }
+            public static void main(String[] arguments) {
+                for (int round = 0; round < 200; round++) {
+                    ITEMS.add(new Item());
+                    for (Item item : ITEMS) { huge(item); }
+                }
+            }
+        }"""
+    command = compiled(any_jdk, tmp_path, source % ("item.value = sum++;" * 7000))
+    done = amplify(tmp_path, command, "--fail-on", "leak", "--with", "leak")
+    assert done.code == 0, done.err
+    assert "Main.huge (it would pass 64 KB)" in done.err
+    assert [finding["kind"] for finding in findings(done.jvm)] == ["growing"]
+
+
+LEAK = """
+    import java.util.*;
+    public class Main {
+        static class Item { int value; }
+        static final List<Item> ITEMS = new ArrayList<>();
+        public static void main(String[] arguments) throws Exception {
+            for (int round = 0; round < 200; round++) {
+                Item item = new Item();
+                item.value = 1;
+                item.value += item.value;
+                ITEMS.add(item);
+            }
+            %s
+        }
+    }"""
+
+
+def test_accesses_are_counted_exactly_on_request(any_jdk, tmp_path):
+    done = amplify(tmp_path, compiled(any_jdk, tmp_path, LEAK % ""), "--count-accesses", "--with", "leak")
+    (leak,) = findings(done.jvm)
+    assert (leak["holder"], leak["site"]) == ("Main.ITEMS", "Main.main:8")
+    assert leak["reads"] == leak["writes"] == 2 * leak["objects"] > 300
+
+
+@pytest.mark.parametrize("ending", ["Runtime.getRuntime().halt(0);", "Thread.sleep(1500);"])
+def test_neither_a_halt_nor_idle_time_hides_a_leak(any_jdk, tmp_path, ending):
+    done = amplify(tmp_path, compiled(any_jdk, tmp_path, LEAK % ending), "--fail-on", "leak")
+    assert done.code == 90, done.err
+    assert [finding["holder"] for finding in findings(done.jvm)] == ["Main.ITEMS"]
+
+
+def test_an_old_jdk_runs_on_and_no_gate_passes(old_jdk, tmp_path):
+    done = amplify(tmp_path, [old_jdk.java, "-version"], "--fail-on", "leak")
+    assert done.code == 91
+    assert "OpenJDK" in done.err
