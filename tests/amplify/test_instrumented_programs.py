@@ -1,10 +1,14 @@
 """What the amplifiers' instrumentation must not change, and what they say where it cannot be done."""
 
+import re
 import subprocess
 
 import pytest
 
 from support import jvms
+
+# Under -Xcheck:jni, JDK 17 reports its own libinstrument for any agent that retransforms classes.
+THE_JDKS_OWN = re.compile(r"WARNING: JNI local refs: .*\n\tat sun\.instrument\.InstrumentationImpl.*\n(\tat .*\n)*")
 
 
 def amplify(folder, command, *options):
@@ -25,7 +29,7 @@ def assert_unnoticed(folder, command, *options):
     bare = subprocess.run(command, capture_output=True, text=True, check=True)
     watched = amplify(folder, command, *options)
     assert "unloaded true" in bare.stdout
-    assert (watched.code, watched.out) == (0, bare.stdout), watched.err
+    assert (watched.code, THE_JDKS_OWN.sub("", watched.out)) == (0, bare.stdout), watched.err
     assert "WARNING" not in watched.err
     assert watched.jvm.get("amplifiers"), watched.err
 
@@ -101,3 +105,22 @@ def test_an_old_jdk_runs_on_and_no_gate_passes(old_jdk, tmp_path):
     done = amplify(tmp_path, [old_jdk.java, "-version"], "--fail-on", "leak")
     assert done.code == 91
     assert "OpenJDK" in done.err
+
+
+def test_a_small_leak_is_found_after_a_large_set_up(any_jdk, tmp_path):
+    source = """
+        import java.util.*;
+        public class Main {
+            record Row(int key, String text) {}
+            static final Map<Integer, Row> FIXTURE = new HashMap<>();
+            static final List<Row> AUDIT = new ArrayList<>();
+            public static void main(String[] arguments) throws Exception {
+                for (int key = 0; key < 200_000; key++) { FIXTURE.put(key, new Row(key, "row " + key)); }
+                for (int round = 0; round < 200; round++) {
+                    AUDIT.add(new Row(round, FIXTURE.get(round).text()));
+                    Thread.sleep(10);
+                }
+            }
+        }"""
+    done = amplify(tmp_path, compiled(any_jdk, tmp_path, source), "--fail-on", "leak", "--with", "leak")
+    assert [finding["holder"] for finding in findings(done.jvm) if not finding["advice"]] == ["Main.AUDIT"], done.err

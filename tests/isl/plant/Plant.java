@@ -1,6 +1,6 @@
 package plant;
 
-/** Each static field holds an object that is treated in one way of its own, so a finding's holder tells what was seen. */
+/** Each static field holds an object that is treated in a way of its own, so a holder tells what was seen. */
 public final class Plant {
     private static Gauge untouched;
     private static Gauge onlyRead;

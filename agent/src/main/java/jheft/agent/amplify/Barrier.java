@@ -34,40 +34,34 @@ public abstract class Barrier {
     /** A site that is this hot stops counting, so that threads do not fight over its counter. */
     private static final int MOST_STEPS = 1 << 17;
     private static final int SAMPLES_PER_SCAN = 4;
+    /** If these bits are clear it has no identity hash, and so no record that is found by one. */
+    private static final long HASH_IN_HEADER = (1L << 42) - (1 << 8);
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
 
-    /** By slot, what happened since the last scan. Reading a volatile keeps the JIT from hoisting a barrier. */
-    public static volatile byte[] touched = new byte[0];
+    /**
+     * By slot, what happened since the last scan. Reading a volatile keeps the JIT from hoisting a barrier.
+     * Its length is a power of two. Slot 0 stands for objects without a record, and has every flag set.
+     */
+    public static volatile byte[] touched = {-1};
     public static boolean watchesRetrievals;
     public static Barrier hooks;
 
     protected Barrier() {
     }
 
-    @ForceInline
-    public static void read(int mark) {
-        touch(mark, READ);
-    }
-
-    @ForceInline
-    public static void wrote(int mark) {
-        touch(mark, WRITTEN);
-    }
-
+    /** One branch and no call: until C2 has compiled a caller, each is a counter that all threads fight over. */
     @ForceInline
     public static void touch(int mark, int how) {
         byte[] flags = touched;
-        if (mark < 0) {
-            int slot = mark & SLOT_MASK;
-            if (slot < flags.length && (flags[slot] & how) == 0) {
-                flags[slot] = (byte) (flags[slot] | how);
-            }
+        int slot = mark & mark >> 31 & flags.length - 1;
+        if ((flags[slot] & how) == 0) {
+            flags[slot] = (byte) (flags[slot] | how);
         }
     }
 
     /** It was loaded from an array or a container. */
     public static void retrieved(Object object) {
-        if (object != null && (markOffset(object) < 0 || watchesRetrievals)) {
+        if (object != null && (watchesRetrievals || (UNSAFE.getLong(object, 0) & HASH_IN_HEADER) != 0)) {
             noteRetrieval(object);
         }
     }

@@ -77,7 +77,8 @@ final class Accesses extends BarrierCalls {
             emit(POP);
         }
         mv.visitFieldInsn(GETFIELD, owner, Barrier.MARK, "I");
-        call(opcode == GETFIELD ? "read" : "wrote", "I");
+        push(opcode == GETFIELD ? Barrier.READ : Barrier.WRITTEN);
+        call("touch", "II");
     }
 
     private void announce(int opcode, String owner, String name, char type) {

@@ -30,6 +30,15 @@ final class Backlog {
         tail.numbers[2 * written++ + 1] = itsSizeHint;
     }
 
+    /** The one that {@link #take} will return after {@code others}; null if that is not at hand. */
+    Object peek(int others) {
+        return read + others < CHUNK ? head.objects[read + others] : null;
+    }
+
+    int peekSlot(int others) {
+        return head.numbers[2 * (read + others)];
+    }
+
     /** Null when it is empty. */
     Object take() {
         if (head == tail && read == written) {

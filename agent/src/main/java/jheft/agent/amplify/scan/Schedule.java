@@ -17,11 +17,16 @@ final class Schedule {
     /** After the free ones, the program runs this many times as long as the last scan took. */
     private static final int REST = 6;
     private static final int MOST_SCANS_PER_RUN_SO_FAR = 60;
+    /** Light work after a heavy set-up gets no scans but those of its places, so it must have some at any cost. */
+    private static final int FEWEST_SCANS_PER_RUN_SO_FAR = 12;
+    private static final int LIGHT_WORK = 100;
 
     private final long startedNanos = System.nanoTime();
     private final AtomicLong work = new AtomicLong();
     private volatile long workDue = FIRST_WORK;
     private volatile long restsUntil = startedNanos;
+    private volatile long lightWorkRestsUntil = startedNanos;
+    private volatile long lightWorkEnds;
     private volatile boolean placeAsked;
     private long scanNanos;
     private int freeScans = FREE_SCANS;
@@ -36,7 +41,8 @@ final class Schedule {
 
     boolean isDueAt(int place) {
         postpone(place);
-        boolean due = System.nanoTime() - restsUntil >= 0;
+        long now = System.nanoTime();
+        boolean due = now - restsUntil >= 0 || now - lightWorkRestsUntil >= 0 && work() < lightWorkEnds;
         placeAsked |= due;
         return due;
     }
@@ -54,6 +60,8 @@ final class Schedule {
         long now = System.nanoTime();
         scanNanos += now - began;
         workDue = Math.max(FIRST_WORK, work() + Math.max(FIRST_WORK / 4, work() / GROWTH));
+        lightWorkRestsUntil = now + runningNanos(now) / FEWEST_SCANS_PER_RUN_SO_FAR;
+        lightWorkEnds = work() + work() / LIGHT_WORK;
         postponePlaces();
         freeScans -= placeAsked ? 1 : 0;
         placeAsked = false;

@@ -27,6 +27,7 @@ final class Walk {
     private final Census census;
     private final Paths paths;
     private final Contents contents;
+    private final Lookahead lookahead;
     private final boolean eachReference;
     private Backlog backlog;
     private Backlog remote;
@@ -41,6 +42,7 @@ final class Walk {
         layouts = tracker.layouts;
         paths = census.paths;
         contents = new Contents(this, census, layouts);
+        lookahead = new Lookahead(tracker);
         eachReference = tracker.rules.need(Amplifier.EACH_REFERENCE);
     }
 
@@ -101,10 +103,12 @@ final class Walk {
     }
 
     void drain() {
+        int fetched = 0;
         for (Object object = backlog.take(); object != null; object = backlog.take()) {
             if (abandoned) {
                 throw new CancellationException();
             }
+            fetched = fetched > 0 ? fetched - 1 : lookahead.fetch(backlog);
             visit(object, backlog.slot, backlog.sizeHint);
         }
     }

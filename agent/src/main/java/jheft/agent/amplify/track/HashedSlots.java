@@ -51,6 +51,11 @@ final class HashedSlots {
         }
     }
 
+    long addressToSeek(long key) {
+        Table cells = table;
+        return cells.address() + (long) Long.BYTES * cells.home(key);
+    }
+
     void add(long key, int slot) {
         if (++size > table.mask() / 3 * 2) {
             Table larger = new Table(Memory.reserve(2L * Long.BYTES * (table.mask() + 1)), 2 * table.mask() + 1);

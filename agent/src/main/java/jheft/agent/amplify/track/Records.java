@@ -66,7 +66,7 @@ public final class Records {
                 chunks[end >>> CHUNK_BITS] = Memory.reserve((long) stride << CHUNK_BITS);
             }
             if (end >= Barrier.touched.length) {
-                Barrier.touched = Arrays.copyOf(Barrier.touched, end + Math.max(end / 2, 1 << 16));
+                Barrier.touched = Arrays.copyOf(Barrier.touched, Math.max(2 * end, 1 << 16));
             }
             slot = end++;
         }

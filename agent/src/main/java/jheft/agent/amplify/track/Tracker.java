@@ -79,6 +79,15 @@ public final class Tracker implements Facts {
         return mark < 0 ? mark & Barrier.SLOT_MASK : 0;
     }
 
+    /** Where {@link #slotOf} will look first, outside the object. */
+    public long addressToSeek(Object object, Layout layout) {
+        if (layout.markOffset < 0) {
+            return hashed.addressToSeek(HashedSlots.keyOf(object));
+        }
+        int mark = UNSAFE.getInt(object, layout.markOffset);
+        return records.address(mark < 0 ? mark & Barrier.SLOT_MASK : 1);
+    }
+
     public int adopt(Object object, Layout layout) {
         int slot = records.allocate(layout);
         long record = records.address(slot);
