@@ -21,7 +21,18 @@ def run(java: str, jars: Path, rounds: int) -> str:
     rows = []
     for name, size in _SIZES.items():
         class_path = os.pathsep.join(str(jars.resolve() / f"{name}{part}.jar") for part in ("", "-deps"))
-        bare = [java, "-Djava.awt.headless=true", "-cp", class_path, "Harness", "-s", size, "-n", str(_ITERATIONS), name]
+        bare = [
+            java,
+            "-Djava.awt.headless=true",
+            "-cp",
+            class_path,
+            "Harness",
+            "-s",
+            size,
+            "-n",
+            str(_ITERATIONS),
+            name,
+        ]
         amplified = [*JHEFT, "amplify", "--with", "leak", "--", *bare]
         pairs = [(_seconds(bare), _seconds(amplified)) for _ in range(rounds)]
         slowdowns = [watched / alone for alone, watched in pairs]

@@ -5,18 +5,18 @@ import pytest
 from jheft.amplify.judge.growth import Axes, growth_of
 
 
-def scan_points(rounds):
+def scan_points(rounds, growth=6):
     points = [4]
-    while (later := points[-1] + max(4, points[-1] // 6)) < rounds:
+    while (later := points[-1] + max(4, points[-1] // growth)) < rounds:
         points.append(later)
     return points
 
 
-def grows(count_at, seed):
+def grows(count_at, seed, growth):
     """On a noisy clock with one long stall, as on a busy CI machine."""
     chance = random.Random(seed)
     rounds = chance.randrange(200, 5000)
-    points = scan_points(rounds)
+    points = scan_points(rounds, growth)
     stall = chance.randrange(len(points))
     seconds = [0.0]
     for index in range(1, len(points)):
@@ -25,6 +25,7 @@ def grows(count_at, seed):
     return growth_of([int(count_at(point / rounds, chance)) for point in points], Axes(seconds, points)) is not None
 
 
+SCHEDULES = pytest.mark.parametrize("growth", [6, 3], ids=["small heap", "large heap"])
 GROWING = {
     "steadily": lambda share, _: 200 * share,
     "on top of what was there": lambda share, _: 5000 + 200 * share,
@@ -42,13 +43,15 @@ LEVEL = {
 
 
 @pytest.mark.parametrize("name", GROWING)
-def test_growth_is_seen_on_any_clock(name):
-    assert all(grows(GROWING[name], seed) for seed in range(200))
+@SCHEDULES
+def test_growth_is_seen_on_any_clock(name, growth):
+    assert all(grows(GROWING[name], seed, growth) for seed in range(200))
 
 
 @pytest.mark.parametrize("name", LEVEL)
-def test_what_levels_off_is_no_growth(name):
-    assert not any(grows(LEVEL[name], seed) for seed in range(200))
+@SCHEDULES
+def test_what_levels_off_is_no_growth(name, growth):
+    assert not any(grows(LEVEL[name], seed, growth) for seed in range(200))
 
 
 def test_a_set_up_that_does_nearly_all_the_work_is_no_growth():

@@ -12,6 +12,7 @@ from itertools import accumulate, pairwise
 
 LEAST_GAIN = 10
 _LEAST_RISES = 5
+_RARE_SPAN = 0.55  # of the work, which takes five scans unless the heap is large
 _WARM_UP = 1 / 3
 _LEAST_SPAN = 0.2
 _LEVEL_SHARE, _LEVEL_SHARE_OF_SCANS = 0.2, 0.25
@@ -49,18 +50,19 @@ class Growth:
 
 def growth_of(counts: Sequence[int], axes: Axes) -> Growth | None:
     last = counts.index(max(counts))
-    if _has_levelled(last, axes):
+    if _has_levelled(counts, last, axes):
         return None
     # What comes and goes is left out: each count becomes the least from there on.
     floor = [*accumulate(reversed(counts[: last + 1]), min)][::-1]
     began = max(0, bisect_left(floor, floor[0] + 1) - 1)
     for axis in (axes.time, axes.work):
-        first = max(began, bisect_left(axis, _WARM_UP * axis[last]) - 1)
+        first = max(began, min(bisect_left(axis, _WARM_UP * axis[last]) - 1, last - _LEAST_RISES - 1))
         rises = sum(later > earlier for earlier, later in pairwise(floor[first:]))
         gain = floor[last] - floor[first]
+        rises_at_each_rare_scan = 3 <= rises == last - first and axes.work[last] - axes.work[first] >= _RARE_SPAN
         if (
             gain >= LEAST_GAIN
-            and rises >= _LEAST_RISES
+            and (rises >= _LEAST_RISES or rises_at_each_rare_scan)
             and axes.share(first, last) >= _LEAST_SPAN
             and _keeps_pace(floor[first:], axis[first : last + 1])
         ):
@@ -68,11 +70,11 @@ def growth_of(counts: Sequence[int], axes: Axes) -> Growth | None:
     return None
 
 
-def _has_levelled(last: int, axes: Axes) -> bool:
-    """A scan or two after the last rise may be the program's teardown."""
+def _has_levelled(counts: Sequence[int], last: int, axes: Axes) -> bool:
+    """A scan or two after the last rise may be the program's teardown, unless the count has stayed as it was."""
     after = len(axes.scans) - 1 - last
     return (
-        (after >= 2 and 1 - axes.work[last] >= _LEVEL_SHARE and axes.work[-1] > 0)
+        ((after >= 2 or counts[-1] == counts[last]) and 1 - axes.work[last] >= _LEVEL_SHARE and axes.work[-1] > 0)
         or (after >= 3 and 1 - axes.time[last] >= _LEVEL_SHARE)
         or 1 - axes.scans[last] >= _LEVEL_SHARE_OF_SCANS
     )

@@ -11,8 +11,9 @@ from jheft.amplify.judge.growth import LEAST_GAIN, Growth
 from jheft.amplify.scans import Node
 from jheft.record.model import Finding
 
-# New objects have yet to earn a penalty, so even in a pure leak only about 60% of the gain has one.
-_LEAST_UNUSED_SHARE = 0.3
+_SCANS_TO_A_PENALTY = 3
+# New objects have yet to earn a penalty, so even in a pure leak only 60% of the gain has one; less if scans are rare.
+_LEAST_UNUSED_SHARE, _LEAST_UNUSED_SHARE_OF_OLD = 0.3, 0.5
 _MOST_DROP = 0.25
 _LEAST_STALE_BYTES = 256 * 1024
 _LEAST_STALE_SHARE = 0.01
@@ -81,7 +82,11 @@ def _is_unused(evidence: Evidence, node: Node, growth: Growth) -> bool:
     during = [each.objects for each in series[growth.first : growth.last + 1]]
     # A buffer that is filled and flushed may look like steady growth to scans that come ever more rarely.
     flushed = any(earlier - later > _MOST_DROP * max(earlier, standing) for earlier, later in pairwise(during))
-    return unused_gain >= max(3, _LEAST_UNUSED_SHARE * growth.gain) and series[-1].refuted <= standing and not flushed
+    counts = [each.objects for each in evidence.counts(node)]
+    old_enough = min(counts[max(0, growth.last - _SCANS_TO_A_PENALTY) : growth.last + 1])
+    old_gain = old_enough - min(counts[max(0, growth.first - _SCANS_TO_A_PENALTY) : growth.last + 1])
+    least = max(3, min(_LEAST_UNUSED_SHARE * growth.gain, _LEAST_UNUSED_SHARE_OF_OLD * old_gain))
+    return unused_gain >= least and series[-1].refuted <= standing and not flushed
 
 
 def _popped(evidence: Evidence, node: Node) -> Finding | None:

@@ -39,10 +39,14 @@ public abstract class Barrier {
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
 
     /**
-     * By slot, what happened since the last scan. Reading a volatile keeps the JIT from hoisting a barrier.
+     * By slot, what happened since the last scan.
      * Its length is a power of two. Slot 0 stands for objects without a record, and has every flag set.
      */
-    public static volatile byte[] touched = {-1};
+    public static byte[] touched = {-1};
+    /** Read in each turn of a loop, which keeps the JIT from hoisting a barrier out of it. */
+    public static volatile int fence;
+    /** Hashes of unmarked objects that were retrieved since the last scan, which saves looking them up again. */
+    public static final int[] LATELY_RETRIEVED = new int[TABLE_MASK + 1];
     public static boolean watchesRetrievals;
     public static Barrier hooks;
 
@@ -69,7 +73,11 @@ public abstract class Barrier {
     private static void noteRetrieval(Object object) {
         int offset = markOffset(object);
         if (offset < 0) {
-            hooks.retrievedUnmarked(object);
+            int hash = System.identityHashCode(object);
+            if (LATELY_RETRIEVED[hash & TABLE_MASK] != hash) {
+                LATELY_RETRIEVED[hash & TABLE_MASK] = hash;
+                hooks.retrievedUnmarked(object);
+            }
             return;
         }
         int mark = UNSAFE.getInt(object, offset);

@@ -21,19 +21,17 @@ final class Accesses extends BarrierCalls {
 
     private final Subject subject;
     private final boolean isConstructor;
-    private final boolean hasFrames;
     private final boolean inJdk;
     private final boolean retrieves;
     private final boolean everyAccess;
-    /** A bit for each local whose object has been reported as read since control flow last joined. */
-    private long alreadyRead;
+    private final Flow flow;
     private long localOnTop;
 
-    Accesses(MethodVisitor next, Subject subject, String method, boolean hasFrames) {
+    Accesses(MethodVisitor next, Subject subject, String method, Flow flow) {
         super(next);
         this.subject = subject;
-        this.hasFrames = hasFrames;
         isConstructor = method.equals("<init>");
+        this.flow = flow;
         inJdk = subject.origin() == Origin.JDK;
         retrieves = !inJdk || !Code.startsWithAny(method, HOUSEKEEPING);
         everyAccess = subject.rules().need(Amplifier.EVERY_ACCESS);
@@ -47,14 +45,15 @@ final class Accesses extends BarrierCalls {
         boolean constructs = opcode == PUTFIELD && isConstructor && owner.equals(subject.name());
         boolean isNode = inJdk && (owner.endsWith("Node") || owner.endsWith("Entry"));
         if (opcode == GETSTATIC || opcode == PUTSTATIC || constructs || isNode || name.equals(Barrier.MARK)
-                || !subject.hasMark(owner) || opcode == GETFIELD && (alreadyRead & local) != 0) {
+                || !subject.hasMark(owner) || opcode == GETFIELD && flow.covers(local)) {
             super.visitFieldInsn(opcode, owner, name, descriptor);
         } else if (everyAccess) {
+            flow.mayMark();
             announce(opcode, owner, name, descriptor.charAt(0));
             super.visitFieldInsn(opcode, owner, name, descriptor);
         } else {
             accessThenMark(opcode, owner, name, descriptor);
-            alreadyRead |= opcode == GETFIELD ? local : 0;
+            flow.marked(opcode == GETFIELD ? local : 0);
         }
         if (opcode == GETFIELD && inJdk && retrieves && descriptor.equals(OBJECT) && PAYLOADS.contains(name)) {
             retrieved();
@@ -111,12 +110,16 @@ final class Accesses extends BarrierCalls {
             call("element", OBJECT + "II");
         }
         super.visitInsn(opcode);
+        if (opcode >= IRETURN && opcode <= RETURN || opcode == ATHROW) {
+            flow.left();
+        }
         if (opcode == AALOAD && retrieves && !(inJdk && Code.startsWithAny(subject.name(), ARRAYS_OF_NODES))) {
             retrieved();
         }
     }
 
     private void retrieved() {
+        flow.mayMark();
         emit(DUP);
         call("retrieved", OBJECT);
     }
@@ -124,6 +127,7 @@ final class Accesses extends BarrierCalls {
     @Override
     public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean isInterface) {
         localOnTop = 0;
+        flow.mayMark();
         super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
         boolean mayBeNative =
                 opcode == INVOKESPECIAL || owner.equals("java/lang/Object") || owner.equals(subject.name());
@@ -152,26 +156,68 @@ final class Accesses extends BarrierCalls {
     public void visitVarInsn(int opcode, int local) {
         long bit = local < Long.SIZE ? 1L << local : 0;
         localOnTop = opcode == ALOAD ? bit : 0;
-        alreadyRead &= opcode == ASTORE ? ~bit : -1;
+        if (opcode == ASTORE) {
+            flow.assigned(bit);
+        }
         super.visitVarInsn(opcode, local);
     }
 
     @Override
     public void visitJumpInsn(int opcode, Label label) {
         localOnTop = 0;
+        jumpTo(label);
         super.visitJumpInsn(opcode, label);
+        if (opcode == GOTO) {
+            flow.left();
+        } else if (opcode == JSR) {
+            flow.assigned(-1);
+        }
+    }
+
+    @Override
+    public void visitTableSwitchInsn(int min, int max, Label otherwise, Label... cases) {
+        switchTo(otherwise, cases);
+        super.visitTableSwitchInsn(min, max, otherwise, cases);
+    }
+
+    @Override
+    public void visitLookupSwitchInsn(Label otherwise, int[] keys, Label[] cases) {
+        switchTo(otherwise, cases);
+        super.visitLookupSwitchInsn(otherwise, keys, cases);
+    }
+
+    private void switchTo(Label otherwise, Label[] cases) {
+        jumpTo(otherwise);
+        for (Label each : cases) {
+            jumpTo(each);
+        }
+        flow.left();
+    }
+
+    private void jumpTo(Label target) {
+        if (flow.loopsOverBarrier(target)) {
+            mv.visitFieldInsn(GETSTATIC, BARRIER, "fence", "I");
+            emit(POP);
+        }
+        flow.jumps(target);
+    }
+
+    @Override
+    public void visitTryCatchBlock(Label start, Label end, Label handler, String type) {
+        flow.catchesAt(handler);
+        super.visitTryCatchBlock(start, end, handler, type);
     }
 
     @Override
     public void visitLabel(Label label) {
         localOnTop = 0;
-        alreadyRead &= hasFrames ? -1 : 0;
+        flow.at(label);
         super.visitLabel(label);
     }
 
     @Override
     public void visitFrame(int type, int localCount, Object[] locals, int stackCount, Object[] stack) {
-        alreadyRead = 0;
+        flow.joins();
         super.visitFrame(type, localCount, locals, stackCount, stack);
     }
 }

@@ -9,7 +9,7 @@ import org.objectweb.asm.Opcodes;
  */
 abstract class BarrierCalls extends MethodVisitor implements Opcodes {
     static final String OBJECT = "Ljava/lang/Object;";
-    private static final String BARRIER = "java/lang/JheftBarrier";
+    static final String BARRIER = "java/lang/JheftBarrier";
     private static final int MOST_ADDED_STACK = 6;
 
     BarrierCalls(MethodVisitor next) {
@@ -31,7 +31,9 @@ abstract class BarrierCalls extends MethodVisitor implements Opcodes {
     }
 
     final void push(int value) {
-        if (value <= Short.MAX_VALUE) {
+        if (value <= 5) {
+            mv.visitInsn(ICONST_0 + value);
+        } else if (value <= Short.MAX_VALUE) {
             mv.visitIntInsn(SIPUSH, value);
         } else {
             mv.visitLdcInsn(value);

@@ -14,23 +14,30 @@ import org.objectweb.asm.Opcodes;
 final class Rewriter extends ClassVisitor {
     private final Subject subject;
     private final Set<String> tooLarge;
+    private final Set<String> tangled;
     private final Set<String> unseen = new HashSet<>();
     private int version;
 
-    private Rewriter(ClassWriter writer, Subject subject, Set<String> tooLarge) {
+    private Rewriter(ClassWriter writer, Subject subject, Set<String> tooLarge, Set<String> tangled) {
         super(Opcodes.ASM9, writer);
         this.subject = subject;
         this.tooLarge = tooLarge;
+        this.tangled = tangled;
     }
 
     static byte[] rewrite(byte[] classFile, Subject subject) {
         ClassReader reader = new ClassReader(classFile);
         Set<String> tooLarge = new HashSet<>();
+        Set<String> tangled = new HashSet<>();
         while (true) {
+            int knownTangled = tangled.size();
             ClassWriter writer = new ClassWriter(reader, 0);
-            Rewriter rewriter = new Rewriter(writer, subject, tooLarge);
+            Rewriter rewriter = new Rewriter(writer, subject, tooLarge, tangled);
             boolean isIndirection = Indirections.concern(subject.name());
             reader.accept(isIndirection ? new Indirections(writer, subject.name()) : rewriter, 0);
+            if (tangled.size() > knownTangled) {
+                continue;
+            }
             try {
                 byte[] rewritten = writer.toByteArray();
                 for (String owner : rewriter.unseen) {
@@ -59,7 +66,7 @@ final class Rewriter extends ClassVisitor {
         if (!tooLarge.isEmpty() && tooLarge.contains(name + descriptor)) {
             return new Listing(visitor);
         }
-        visitor = new Accesses(visitor, subject, name, version >= Opcodes.V1_7);
+        visitor = new Accesses(visitor, subject, name, new Flow(name + descriptor, version >= Opcodes.V1_7, tangled));
         if (!subject.origin().isApplication()) {
             return visitor;
         }

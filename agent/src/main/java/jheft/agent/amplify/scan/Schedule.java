@@ -6,10 +6,14 @@ import jheft.agent.amplify.Barrier;
 /**
  * When a scan is due: each time the program's work, or that of one place in its own code, has grown by a sixth. So a
  * run of any length gets scans through its last part, and so does a small loop that follows a large set-up.
+ * While the heap is large for the work done, the step widens to a third.
  * The clock never causes a scan. It only lets those that single places ask for be passed over, once they cost too much.
  */
 final class Schedule {
     private static final int GROWTH = 6;
+    private static final int WIDEST_GROWTH = 3;
+    private static final long CHEAP_OBJECTS = 100_000;
+    private static final int WORK_PER_OBJECT = 64;
     private static final long FIRST_WORK = 16 * Barrier.WORK_QUANTUM;
     private static final int FEWEST_STEPS = 4;
     private static final int FREE_SCANS = 48;
@@ -18,7 +22,7 @@ final class Schedule {
     private static final int REST = 6;
     private static final int MOST_SCANS_PER_RUN_SO_FAR = 60;
     /** Light work after a heavy set-up gets no scans but those of its places, so it must have some at any cost. */
-    private static final int FEWEST_SCANS_PER_RUN_SO_FAR = 12;
+    private static final int FEWEST_SCANS_PER_RUN_SO_FAR = 20;
     private static final int LIGHT_WORK = 100;
 
     private final long startedNanos = System.nanoTime();
@@ -59,7 +63,8 @@ final class Schedule {
     void scanned(long began, long liveObjects) {
         long now = System.nanoTime();
         scanNanos += now - began;
-        workDue = Math.max(FIRST_WORK, work() + Math.max(FIRST_WORK / 4, work() / GROWTH));
+        long affordable = Math.min(WORK_PER_OBJECT * (liveObjects - CHEAP_OBJECTS), work() / WIDEST_GROWTH);
+        workDue = Math.max(FIRST_WORK, work() + Math.max(FIRST_WORK / 4, Math.max(affordable, work() / GROWTH)));
         lightWorkRestsUntil = now + runningNanos(now) / FEWEST_SCANS_PER_RUN_SO_FAR;
         lightWorkEnds = work() + work() / LIGHT_WORK;
         postponePlaces();

@@ -139,6 +139,7 @@ public final class Tracker implements Facts {
     public void swept() {
         hashed.dropFreed(records);
         Arrays.fill(retrievedYoung, false);
+        Arrays.fill(Barrier.LATELY_RETRIEVED, 0);
         Arrays.fill(Barrier.SAMPLES, (byte) 0);
     }
 
