@@ -17,13 +17,20 @@ Partition EachObject {
 TObject Tracked {
     include = Everything;
     partition = EachObject;
+    instance boolean written = true;
+}
+
+Event on_write(Object o) {
+    o.written = true;
 }
 
 Event on_reachedOnce(Object o) {
     if (!isContainer(o)) {
         return;
     }
-    boolean wasteful = size(o) == 0 || (size(o) * 8 <= capacity(o) && spareBytes(o) >= 128);
+    // A queue that is filled and drained all the time is empty at most scans.
+    boolean wasteful = size(o) == 0 ? !o.written : size(o) * 8 <= capacity(o) && spareBytes(o) >= 128;
+    o.written = false;
     Waste waste = getHistory(o);
     waste.update(wasteful);
     if (!wasteful) {

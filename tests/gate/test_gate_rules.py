@@ -74,6 +74,12 @@ def test_a_gate_that_judged_no_jvm_never_passes(rules):
     assert gate.exit_code(gated_run(short)) == 0
 
 
+def test_no_gate_passes_over_a_jvm_whose_scans_failed():
+    lost = jvm(not_judged="its scans failed: the heap was full")
+    assert gate.exit_code(gated_run(lost, jvm(amplification(), pid=8), fail_on=("leak",))) == 91
+    assert gate.exit_code(gated_run(lost, jvm(amplification(finding()), pid=8), fail_on=("leak",), max_vso=99)) == 90
+
+
 def test_gating_anew_forgets_the_earlier_verdict():
     lenient = gated_findings(finding(), fail_on=("leak",), baseline=accepting(finding()), scope=Scope(("org",)))
     assert gate.gated(lenient, gate.Rules(max_vso=1.0), ROOT / "elsewhere") == gated_findings(finding(), max_vso=1.0)

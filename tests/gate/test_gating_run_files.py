@@ -72,7 +72,7 @@ def test_damaged_scans_are_bad_input_alone_and_not_judged_in_a_folder():
     with pytest.raises(InputError, match=r"12-a\.scans"):
         report("out/12-a.scans")
     code, text = report("out", "run.json", "--max-vso", "5")
-    assert (code, "not judged: (unknown) (pid 12)" in text, "killed" in text) == (0, True, False)
+    assert (code, "not judged: (unknown) (pid 12)" in text, "killed" in text) == (91, True, False)
 
 
 def test_a_rotated_journal_keeps_verdicts_and_knows_where_the_other_scans_were():

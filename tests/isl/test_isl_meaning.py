@@ -150,6 +150,7 @@ def test_the_shipped_programs(drive):
             (scans(1, size=9), "0 refuted"),
             (["new a", *scans(5, size=1, spareBytes=127)], "0"),
             (scans(4, size=0, spareBytes=48), "96"),
+            (["write a 0 0 0", *scans(1)], "0 refuted"),
         ],
         "overpopulated": [
             (["new a", *scans(5, sizeOf=500, capacity=64, size=31, retrieved=0)], "0"),
@@ -165,6 +166,6 @@ def test_the_shipped_programs(drive):
             for name, script in steps.items()
         }
     )
-    assert [lines[1] for lines in answers.values()] == ["0 2 ALL 0", "0 1 ALL 0", "16 1 ALL 0"]
+    assert [lines[1] for lines in answers.values()] == ["0 2 ALL 0", "0 2 ALL 0", "16 1 ALL 0"]
     for name, script in steps.items():
         assert answers[name][3:] == [penalty for _, penalty in script], name

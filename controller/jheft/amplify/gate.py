@@ -10,12 +10,13 @@ from jheft.amplify.baseline import Baseline, Cause, cause_of
 from jheft.amplify.scope import Scope
 from jheft.amplify.vso import counts, gated_vso
 from jheft.errors import InputError, JheftError
-from jheft.record.model import Amplification, Finding, Gate, Jvm, Run
+from jheft.record.model import SCANS_FAILED, Amplification, Finding, Gate, Jvm, Run
 from jheft.textfile import quote, suggest
 from jheft.units import format_vso
 
 GATE_FAILED = 90
 NONE_JUDGED = "no JVM was judged"
+_ONE_LOST = "the scans of a JVM failed, and it may be the one that leaks"
 
 _SHIPPED_KINDS = {
     "leak": "leak",
@@ -74,6 +75,8 @@ def gated(run: Run, rules: Rules, root: PurePath) -> Run:
         gates.append(_vso_gate(run, rules.max_vso))
     if not amplifier_names(run):
         gates = [replace(gate, held=False, reason=NONE_JUDGED) for gate in gates]
+    elif any((jvm.not_judged or "").startswith(SCANS_FAILED) for jvm in run.jvms):
+        gates = [replace(gate, held=False, reason=_ONE_LOST) if gate.held else gate for gate in gates]
     return replace(
         run,
         gates=gates,
@@ -85,7 +88,8 @@ def gated(run: Run, rules: Rules, root: PurePath) -> Run:
 def exit_code(run: Run) -> int:
     if all(gate.held for gate in run.gates):
         return 0
-    return GATE_FAILED if amplifier_names(run) else JheftError.exit_code
+    has_verdict = any(not gate.held and gate.reason not in (NONE_JUDGED, _ONE_LOST) for gate in run.gates)
+    return GATE_FAILED if has_verdict else JheftError.exit_code
 
 
 def breaks_kind(finding: Finding, kinds: Collection[str | None]) -> bool:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from jheft.amplify.judge import judge_file
 from jheft.errors import InputError
 from jheft.record.entries import Entry, JvmEnded, JvmJudged, JvmStarted, Noted
-from jheft.record.model import FORMAT, Jvm, JvmIdentity, Run
+from jheft.record.model import FORMAT, SCANS_FAILED, Jvm, JvmIdentity, Run
 
 _NO_SCANS = "it wrote no scans, so the amplifiers did not start in it"
 
@@ -89,7 +89,7 @@ def _judged(scans: Path) -> Jvm:
         jdk="",
         collector="",
         ended="unknown",
-        not_judged=f"its scans could not be read ({cause})",
+        not_judged=f"{SCANS_FAILED}: they could not be read ({cause})",
     )
 
 

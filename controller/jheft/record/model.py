@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 FORMAT = 1
+SCANS_FAILED = "its scans failed"  # starts a `not_judged` that no gate may pass over
 
 Ending = Literal["exit", "out-of-memory", "killed", "halted", "vanished", "running", "unknown"]
 

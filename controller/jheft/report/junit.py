@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from jheft.amplify.gate import NONE_JUDGED, amplifier_names, vso_breach
 from jheft.amplify.vso import stands
 from jheft.record.atomic import write_atomically
-from jheft.record.model import Amplification, Finding, Jvm, Run
+from jheft.record.model import SCANS_FAILED, Amplification, Finding, Jvm, Run
 from jheft.report import wording
 from jheft.report.findings import breaks_gate, detail_lines, headline
 from jheft.report.text import printable
@@ -41,7 +41,8 @@ def render_junit(run: Run) -> bytes:
 
 def _cases(jvm: Jvm, run: Run) -> Iterator[Element]:
     if jvm.not_judged:
-        yield _case("amplifiers", "skipped", f"not judged: {jvm.not_judged}", [])
+        is_lost = bool(run.gates) and jvm.not_judged.startswith(SCANS_FAILED)
+        yield _case("amplifiers", "error" if is_lost else "skipped", f"not judged: {jvm.not_judged}", [])
     for amplification in jvm.amplifiers or ():
         yield _amplifier_case(amplification, run)
         for finding in amplification.findings:

@@ -6,7 +6,7 @@ from jheft.amplify.judge import containers, leaks
 from jheft.amplify.judge.evidence import Evidence
 from jheft.amplify.judge.findings import merged
 from jheft.amplify.scans import Scans, read_scans
-from jheft.record.model import Amplification, Jvm, Scan
+from jheft.record.model import SCANS_FAILED, Amplification, Jvm, Scan
 
 FEWEST_SCANS = 10
 _SKIPPED_NAMED = 20
@@ -42,7 +42,7 @@ def judge_file(path: Path) -> Jvm:
 def _obstacle(scans: Scans) -> str | None:
     if len(scans.moments) < FEWEST_SCANS and not (scans.heading.refusal or scans.problem):
         return f"too short: its work gave {len(scans.moments)} of the {FEWEST_SCANS} scans needed; repeat it 50 times"
-    return scans.heading.refusal or scans.problem
+    return scans.heading.refusal or (scans.problem and f"{SCANS_FAILED}: {scans.problem}")
 
 
 def _amplification(scans: Scans, index: int) -> Amplification:

@@ -25,7 +25,7 @@ def judge(evidence: Evidence) -> Iterator[Finding]:
     while pending:
         node = pending.pop()
         growth = evidence.growth(node) if node.most("objects") >= LEAST_GAIN else None
-        if growth and node.parent is None and not node.cut:
+        if growth and node.parent is None and not node.cut and node.kind != "thread_local":
             continue  # more threads, tests or copies of a class: what each one holds is not the cause
         if growth is None:
             finding = _popped(evidence, node) or _filling(evidence, node) or _stale(evidence, node)

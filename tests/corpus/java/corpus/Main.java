@@ -1,6 +1,8 @@
 package corpus;
 
+import corpus.healthy.AtRest;
 import corpus.healthy.Cache;
+import corpus.healthy.HandedOn;
 import corpus.healthy.HotLoop;
 import corpus.healthy.IndirectReads;
 import corpus.healthy.LateResults;
@@ -8,6 +10,7 @@ import corpus.healthy.LazyTables;
 import corpus.healthy.WeaklyHeld;
 import corpus.leaks.ColdData;
 import corpus.leaks.ConsumedSlots;
+import corpus.leaks.Conversations;
 import corpus.leaks.Import;
 import corpus.leaks.InFlight;
 import corpus.leaks.Listeners;
@@ -48,6 +51,7 @@ public final class Main {
             case "static-map" -> StaticMap.run(fixed);
             case "listeners" -> Listeners.run(fixed);
             case "thread-local" -> Tracing.run(fixed);
+            case "own-thread-locals" -> Conversations.run(fixed);
             case "queue" -> Outbox.run(fixed);
             case "class-loader" -> Redeploy.run(fixed);
             case "popped-slots" -> PoppedSlots.run(fixed);
@@ -73,6 +77,11 @@ public final class Main {
             case "late-objects" -> LateResults.asObjects();
             case "late-arrays" -> LateResults.asArrays();
             case "late-boxes" -> LateResults.asBoxes();
+            case "read-by-caller" -> HandedOn.toTheCaller();
+            case "read-by-jdk" -> HandedOn.toTheJdk();
+            case "read-by-hook" -> HandedOn.toAShutdownHook();
+            case "board" -> AtRest.board();
+            case "drained-queues" -> AtRest.drainedQueues();
             case "lazy-tables" -> LazyTables.run();
             case "hot-loop" -> HotLoop.run();
             case "reflection" -> IndirectReads.byReflection();

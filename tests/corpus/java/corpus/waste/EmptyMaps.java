@@ -25,6 +25,7 @@ public final class EmptyMaps {
             if (id % 100 == 0) {
                 attributes.put("colour", "red");
             }
+            attributes.keySet().removeIf(String::isBlank); // leaves a view in the map that leads back to it
             catalogue.add(new Product(100 + id, fixed ? Map.copyOf(attributes) : attributes));
         }
         long total = 0;

@@ -17,6 +17,8 @@ import jheft.agent.amplify.track.Tracker;
 
 /** Starts the amplifiers, and ends them. */
 public final class Amplification {
+    private static final int LAST_SHUTDOWN_SLOT = 9;
+
     private final Scanner scanner;
 
     /** {@code classNames} are those of the compiled amplifiers, which lie in the folder of {@code scans}. */
@@ -36,8 +38,9 @@ public final class Amplification {
             Scanner.refuse(plan.scans(), plan.hello(), nativeProblem != null ? nativeProblem : reason);
             return null;
         }
+        Set<Module> agent = Set.of(Amplification.class.getModule());
         instrumentation.redefineModule(Object.class.getModule(), Set.of(),
-                Map.of("jdk.internal.misc", Set.of(Amplification.class.getModule())), Map.of(), Set.of(), Map.of());
+                Map.of("jdk.internal.misc", agent, "jdk.internal.access", agent), Map.of(), Set.of(), Map.of());
         Vm.start(plan.featureRules(), plan.mainClass(), plan.mainJar());
         byte[] barrier;
         try (InputStream classFile = Amplification.class.getResourceAsStream("barrier.bin")) {
@@ -54,6 +57,28 @@ public final class Amplification {
         scanner.startDaemon();
         new Transformer(code, rules).install(instrumentation, barrier);
         return new Amplification(scanner);
+    }
+
+    /** The application's hooks may be the ones that read its results, so {@code closing} runs once they have ended. */
+    public void afterShutdownHooks(Thread closing) throws ReflectiveOperationException {
+        Object access = Class.forName("jdk.internal.access.SharedSecrets").getMethod("getJavaLangAccess").invoke(null);
+        Class.forName("jdk.internal.access.JavaLangAccess")
+                .getMethod("registerShutdownHook", int.class, boolean.class, Runnable.class)
+                .invoke(access, LAST_SHUTDOWN_SLOT, false, new Awaited(closing));
+    }
+
+    private record Awaited(Thread thread) implements Runnable {
+        @Override
+        public void run() {
+            thread.start();
+            while (thread.isAlive()) {
+                try {
+                    thread.join();
+                } catch (InterruptedException meantForTheApplication) {
+                    continue;
+                }
+            }
+        }
     }
 
     public void close() throws InterruptedException {

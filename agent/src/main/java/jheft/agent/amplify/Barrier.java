@@ -70,6 +70,12 @@ public abstract class Barrier {
         }
     }
 
+    public static void retrievedAll(Object[] objects) {
+        for (int i = 0; objects != null && i < objects.length; i++) {
+            retrieved(objects[i]);
+        }
+    }
+
     private static void noteRetrieval(Object object) {
         int offset = markOffset(object);
         if (offset < 0) {

@@ -19,6 +19,7 @@ public final class Code {
     private final Table<String> members = new Table<>(Integer.MAX_VALUE, "[]");
     private final Table<String> unseen = new Table<>(Integer.MAX_VALUE, null);
     private final Table<String> skipped = new Table<>(1000, null);
+    private final Table<String> pushers = new Table<>(Integer.MAX_VALUE, "");
     private int places;
 
     public record Site(String owner, String method, int line, String location) {
@@ -51,6 +52,15 @@ public final class Code {
             return (T) entries[index < size ? index : 0];
         }
 
+        public boolean contains(T entry) {
+            for (int index = 1; index < size; index++) {
+                if (entry.equals(get(index))) {
+                    return true;
+                }
+            }
+            return false;
+        }
+
         public int size() {
             return size;
         }
@@ -78,11 +88,16 @@ public final class Code {
         if (startsWithAny(internalName, FRAMEWORKS)) {
             return Origin.FRAMEWORK;
         }
-        if (internalName.equals(mainClass)) {
+        if (internalName.equals(mainClass) && !location.isEmpty()) {
             mainLocation = location;
         }
         boolean inFolder = location.startsWith("file:") && location.endsWith("/");
         return inFolder || location.equals(mainLocation) ? Origin.OWN : Origin.LIBRARY;
+    }
+
+    /** For a class of the JDK: its fields have no barriers, since a collection touches its own nodes all the time. */
+    public static boolean isNode(String name) {
+        return name.endsWith("Node") || name.endsWith("Entry");
     }
 
     public static boolean startsWithAny(String text, String... prefixes) {
@@ -111,6 +126,11 @@ public final class Code {
     /** The classes and methods that run uninstrumented, each with its reason. */
     public Table<String> skipped() {
         return skipped;
+    }
+
+    /** Binary names of the project's own classes that push onto an array. */
+    public Table<String> pushers() {
+        return pushers;
     }
 
     /** An index into the barrier's tables of steps. */

@@ -49,7 +49,7 @@ public final class Boot {
                 new Amplification.Plan(endpoint.scansFile(), agent.hello(), amplifiers, setup.first("counts") != null,
                         setup.all("own"), setup.rules(), program.mainClass(), program.mainJar(), setup.first("python")),
                 nativeProblem, instrumentation);
-        Runtime.getRuntime().addShutdownHook(new AgentThread("closing") {
+        Thread closing = new AgentThread("closing") {
             @Override
             protected void work() throws IOException, InterruptedException {
                 if (amplification != null) {
@@ -60,7 +60,12 @@ public final class Boot {
                     endpoint.leave(agent.close());
                 }
             }
-        });
+        };
+        if (amplification == null) {
+            Runtime.getRuntime().addShutdownHook(closing);
+        } else {
+            amplification.afterShutdownHooks(closing);
+        }
     }
 
     /** Without {@code rules} there is no ledger. */

@@ -43,7 +43,7 @@ final class Accesses extends BarrierCalls {
         localOnTop = 0;
         // Before super() the new object may not be passed on, and construction is no event anyway.
         boolean constructs = opcode == PUTFIELD && isConstructor && owner.equals(subject.name());
-        boolean isNode = inJdk && (owner.endsWith("Node") || owner.endsWith("Entry"));
+        boolean isNode = inJdk && Code.isNode(owner);
         if (opcode == GETSTATIC || opcode == PUTSTATIC || constructs || isNode || name.equals(Barrier.MARK)
                 || !subject.hasMark(owner) || opcode == GETFIELD && flow.covers(local)) {
             super.visitFieldInsn(opcode, owner, name, descriptor);
@@ -137,6 +137,10 @@ final class Accesses extends BarrierCalls {
         } else if (name.startsWith("get") && descriptor.endsWith(")" + OBJECT)
                 && owner.startsWith("java/util/concurrent/atomic/")) {
             retrieved();
+        } else if (!inJdk && name.equals("toArray") && descriptor.endsWith(")[" + OBJECT)) {
+            // The array may go to code that is not instrumented, such as CompletableFuture.allOf.
+            emit(DUP);
+            call("retrievedAll", "[" + OBJECT);
         }
     }
 

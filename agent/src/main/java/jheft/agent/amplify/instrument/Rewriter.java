@@ -2,6 +2,7 @@ package jheft.agent.amplify.instrument;
 
 import java.util.HashSet;
 import java.util.Set;
+import jheft.agent.amplify.Origin;
 import jheft.agent.amplify.rule.Amplifier;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
@@ -78,7 +79,8 @@ final class Rewriter extends ClassVisitor {
                 visitor = new Returns(visitor, subject.name(), access, descriptor, member);
             }
         }
-        return new Allocations(visitor, subject, name);
+        visitor = new Allocations(visitor, subject, name);
+        return subject.origin() == Origin.OWN && !name.startsWith("<") ? new Pushes(visitor, subject) : visitor;
     }
 
     /** Leaves a method as it is, and lists the classes whose objects or arrays it may use unseen. */

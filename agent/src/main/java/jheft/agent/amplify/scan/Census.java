@@ -14,6 +14,7 @@ import jheft.agent.amplify.track.Tracker;
 /** Runs each object's handlers as a scan reaches it, and adds it up under its path. */
 final class Census {
     private static final int MOST_AGE = 0xffff;
+    private static final int SETTLED_AGE = 3;
 
     final Paths paths;
     /** By amplifier, of all objects. */
@@ -67,7 +68,7 @@ final class Census {
     }
 
     boolean wasAccessed(int slot, long record, Layout layout) {
-        int signs = layout.markOffset > 0 ? Barrier.READ | Barrier.WRITTEN : -1;
+        int signs = layout.showsEveryAccess ? Barrier.READ | Barrier.WRITTEN : -1;
         return (Barrier.touched[slot] & signs) != 0 || Records.has(record, Records.PRESUMED_READ);
     }
 
@@ -89,22 +90,25 @@ final class Census {
             Memory.putInt(record + Records.SCANS, scans + 1);
         }
         Node node = nodeOf(record);
+        if ((scans & MOST_AGE) <= SETTLED_AGE) {
+            Memory.putInt(record + Records.FIRST_NODE, node.id);
+        }
         liveBytes += bytes;
         liveObjects++;
-        node.all.add(bytes, layout.id, Memory.getInt(record + Records.SITE));
+        node.all.add(bytes, layout, Memory.getInt(record + Records.SITE));
         node.fill += fill.size();
         tell(record, node);
-        addPenalties(record, node, bytes);
+        addPenalties(record, layout, node, bytes);
     }
 
-    private void addPenalties(long record, Node node, long bytes) {
+    private void addPenalties(long record, Layout layout, Node node, long bytes) {
         for (int i = 0; i < amplifiers.length; i++) {
             long at = amplifiers[i].penaltyOf(record);
             long penalty = Penalty.of(at);
             penalties[i] += penalty;
             if (penalty > 0 && (Penalty.flags(at) & Penalty.REFUTED) == 0) {
                 Tally tally = node.amplified(i);
-                tally.add(bytes, Memory.getInt(record + Records.LAYOUT), Memory.getInt(record + Records.SITE));
+                tally.add(bytes, layout, Memory.getInt(record + Records.SITE));
                 tally.penalty += penalty;
             }
         }
@@ -119,14 +123,21 @@ final class Census {
         if (Records.has(record, Records.EVER_RETRIEVED) && !Records.has(record, Records.RETRIEVAL_TOLD)) {
             Records.set(record, Records.RETRIEVAL_TOLD, true);
             node.retrieved++;
+            formerNode(record, node).retrieved++;
         }
         for (int i = 0; i < amplifiers.length; i++) {
             long at = amplifiers[i].penaltyOf(record);
             if ((Penalty.flags(at) & (Penalty.REFUTED | Penalty.REFUTATION_TOLD)) == Penalty.REFUTED) {
                 Penalty.flag(at, Penalty.REFUTATION_TOLD);
                 node.amplified(i).refuted++;
+                formerNode(record, node).amplified(i).refuted++;
             }
         }
+    }
+
+    private Node formerNode(long record, Node now) {
+        Node first = paths.byId(Memory.getInt(record + Records.FIRST_NODE));
+        return first == now ? paths.ignored : first;
     }
 
     /** Frees the records of what the scan did not reach. A last use before death still refutes. */

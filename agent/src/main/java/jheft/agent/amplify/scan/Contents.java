@@ -30,6 +30,9 @@ final class Contents implements Fill {
     private final long[] taken = new long[held.length];
     private Object[] parts = new Object[64];
     private int partCount;
+    /** The collection being opened, and those inside it. Its views and its mutex lead back to them. */
+    private final Object[] layers = new Object[8];
+    private int layerCount;
     private boolean isContainer;
     private long capacity;
     private long size;
@@ -119,12 +122,15 @@ final class Contents implements Fill {
         isContainer = true;
         Arrays.fill(held, 0);
         Arrays.fill(taken, 0);
+        layers[0] = collection;
+        layerCount = 1;
         open(collection, layout, layout, node, accessed);
         while (partCount > 0) {
             Object part = parts[--partCount];
             parts[partCount] = null;
             open(part, layouts.ofObject(part), layout, node, accessed);
         }
+        Arrays.fill(layers, 0, layerCount, null);
         long primitives = size;
         for (int role = 0; role < held.length; role++) {
             size = Math.max(size, held[role]);
@@ -191,9 +197,22 @@ final class Contents implements Fill {
                 parts = Arrays.copyOf(parts, 2 * partCount);
             }
             parts[partCount++] = part;
-        } else if (layout.kind == Layout.Kind.COLLECTION && size == 0 && held[Edge.Kind.KEY.ordinal()] == 0) {
+            if (layout.kind == Layout.Kind.COLLECTION && layerCount < layers.length) {
+                layers[layerCount++] = part;
+            }
+        } else if (layout.kind == Layout.Kind.COLLECTION && !isLayer(part) && size == 0
+                && held[Edge.Kind.KEY.ordinal()] == 0) {
             isContainer = false; // only a view of one that was counted elsewhere
         }
+    }
+
+    private boolean isLayer(Object part) {
+        for (int i = 0; i < layerCount; i++) {
+            if (layers[i] == part) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void hold(Object value, Edge.Kind role, Layout container, Node node) {

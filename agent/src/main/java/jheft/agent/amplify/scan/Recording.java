@@ -103,14 +103,14 @@ final class Recording {
         Tally all = node.all;
         long[] row = {
             node.id, all.objects, all.bytes, node.retainedBytes, node.fill, node.died, node.retrieved, node.reads,
-            node.writes, classId(all.layout), siteId(all.site),
+            node.writes, classId(all.layout()), siteId(all.site),
         };
         for (int i = 0; i < node.amplified.length; i++) {
             Tally tally = node.amplified[i];
             if (tally != null) {
                 long[] part = {
                     i, tally.objects, tally.bytes, tally.penalty, tally.refuted,
-                    classId(tally.layout), siteId(tally.site),
+                    classId(tally.layout()), siteId(tally.site),
                 };
                 row = Arrays.copyOf(row, row.length + part.length);
                 System.arraycopy(part, 0, row, row.length - part.length, part.length);
@@ -136,7 +136,7 @@ final class Recording {
         nodes.add(new Json().number("id", node.id).number("parent", node.parent.edge == null ? -1 : node.parent.id)
                 .flag("cut", node.parent == census.paths.cut).text("kind", lowerCase(node.edge.kind))
                 .text("label", node.edge.label).number("owner", classId(node.edge.owner.id))
-                .flag("generic", node.edge.generic).number("object_class", classId(node.all.layout)).toString());
+                .flag("generic", node.edge.generic).number("object_class", classId(node.all.layout())).toString());
     }
 
     private int classId(int id) {

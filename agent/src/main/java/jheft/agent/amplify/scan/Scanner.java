@@ -71,7 +71,6 @@ public final class Scanner extends AgentThread {
         long seen = ended;
         if (requested <= seen && !stopped) {
             requested = seen + 1;
-            LockSupport.unpark(this);
         }
         standStill();
     }
@@ -79,6 +78,8 @@ public final class Scanner extends AgentThread {
     private void standStill() {
         long seen = ended;
         if (requested > seen && !stopped && tracker.owner != Thread.currentThread()) {
+            // Every waiter does this, since the one that asked may have run out of stack first.
+            LockSupport.unpark(this);
             Vm.awaitAfter(seen, LONGEST_WAIT_MILLIS);
         }
     }
@@ -127,10 +128,10 @@ public final class Scanner extends AgentThread {
             }
         } catch (CancellationException shuttingDown) {
             walk.end();
-        } catch (OutOfMemoryError | RuntimeException failure) {
+        } catch (IOException | RuntimeException | LinkageError | VirtualMachineError failure) {
             walk.end();
             boolean isFull = failure instanceof OutOfMemoryError;
-            whole.problem(isFull ? "a scan ran out of memory; raise -Xmx by a quarter" : "a scan failed: " + failure);
+            whole.problem(isFull ? "the heap was full; raise -Xmx by a quarter" : failure.toString());
             return;
         } finally {
             stopped = true;

@@ -68,7 +68,7 @@ final class Walk {
             slot = tracker.adopt(object, layout);
         }
         long record = records.address(slot);
-        if (presumedRead && layout.markOffset < 0 || layout.unseen) {
+        if (presumedRead && !layout.showsEveryAccess || layout.unseen) {
             Records.set(record, Records.PRESUMED_READ, true);
         }
         if (!census.isReached(record)) {
@@ -169,6 +169,6 @@ final class Walk {
             int value = UNSAFE.getInt(owner, offset) + Math.max(0, layout.stackBias);
             size = value >= 0 && value < Contents.STACK && (size < 0 || value < size) ? value : size;
         }
-        return size >= 0 && layout.stackBias >= 0 ? size | Contents.STACK : size;
+        return size >= 0 && layout.stackBias >= 0 && layout.pushes ? size | Contents.STACK : size;
     }
 }

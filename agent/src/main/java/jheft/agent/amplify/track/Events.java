@@ -142,7 +142,7 @@ public final class Events {
         Records.set(record, Records.PRESUMED_READ, false);
         if ((seen & Barrier.RETRIEVED) != 0) {
             Records.set(record, Records.EVER_RETRIEVED, true);
-            presumed |= Records.has(record, Records.BY_HASH) ? Barrier.READ : 0;
+            presumed |= Records.has(record, Records.READ_IF_RETRIEVED) ? Barrier.READ : 0;
         }
         for (int i = 0; i < amplifiers.length; i++) {
             boolean sawAll = (needs[i] & Amplifier.ELEMENTS) != 0

@@ -22,6 +22,8 @@ public final class Layout {
 
     /** Negative if accesses to its objects are not seen; they are then known by their identity hash. */
     public int markOffset;
+    /** If not, as when a superclass is not instrumented, its retrieval or its holder's use counts as a read. */
+    public boolean showsEveryAccess;
     /** Where {@code new} left the site, or negative. */
     public int siteOffset = -1;
     /** Uninstrumented code may use its objects, so they never count as unused. */
@@ -49,6 +51,8 @@ public final class Layout {
     public long[] sizeOffsets;
     /** What to add to its one such field to get the length of the part in use; negative if it may be a ring. */
     public int stackBias = -1;
+    /** Its code stores into an array as it counts up, so the name of its size field is more than chance. */
+    public boolean pushes;
 
     public Field[] statics;
     public Edge[] staticEdges;

@@ -156,6 +156,8 @@ public final class Layouts {
         layout.location = type.isArray() ? ":" : Vm.locationOf(type);
         layout.origin = type.isArray() ? Origin.JDK : code.originOf(layout.name.replace('.', '/'), layout.location);
         layout.unseen = isUnseen(layout);
+        layout.pushes = layout.origin == Origin.OWN && code.pushers().contains(layout.name)
+                || layout.parent != null && layout.parent.pushes;
         layout.matchesType = matchTypes(type);
         boolean isCollection = Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type);
         layout.isTransparent = layout.origin == Origin.JDK || type.isHidden() || layout.origin == Origin.LIBRARY
@@ -180,6 +182,7 @@ public final class Layouts {
 
     private void describeInstances(Class<?> type, Layout layout) {
         layout.markOffset = markOffset(type);
+        layout.showsEveryAccess = layout.markOffset > 0 && !(layout.origin == Origin.JDK && Code.isNode(layout.name));
         List<Layout.Slot> slots = new ArrayList<>();
         if (type.isArray()) {
             describeArray(type, layout);
@@ -220,8 +223,12 @@ public final class Layouts {
         for (Class<?> each = declaring; each != null && owner.origin == Origin.JDK; each = each.getSuperclass()) {
             remote |= REMOTE.contains(each);
         }
+        List<Field> rivals = new ArrayList<>(declared);
+        rivals.addAll(Field.declaredBy(declaring, true));
+        layout.showsEveryAccess &= declared.isEmpty()
+                || owner.origin != Origin.FRAMEWORK && Vm.hasMark(owner.name.replace('.', '/'));
         for (Field field : declared) {
-            long offset = field.offsetIn(declaring, declared);
+            long offset = field.offsetIn(declaring, rivals);
             if (field.name().equals(Barrier.MARK)) {
                 layout.siteOffset = layout.siteOffset < 0 ? (int) offset : layout.siteOffset;
             } else if (offset >= 0) {

@@ -13,11 +13,13 @@ public final class Records {
     public static final int LAYOUT = 8;
     /** The last scan that reached it in the upper half, and how many did in the lower. */
     public static final int SCANS = 12;
-    public static final int FLAGS = 16;
+    /** Its node when it became old enough for a penalty, which a use refutes there too, wherever it has moved since. */
+    public static final int FIRST_NODE = 16;
+    public static final int FLAGS = 20;
     /** Tells a reused slot from the one that an unreached object's mark still names. */
-    static final int GENERATION = 17;
-    static final int READS = 18;
-    static final int WRITES = 26;
+    static final int GENERATION = 21;
+    static final int READS = 22;
+    static final int WRITES = 30;
     static final int BYTES = READS;
     static final int BYTES_WITH_COUNTS = WRITES + Long.BYTES;
 
@@ -25,7 +27,7 @@ public final class Records {
     public static final int RETRIEVAL_TOLD = 2;
     /** The object whose field holds it was accessed, and its own accesses cannot be seen. */
     public static final int PRESUMED_READ = 4;
-    static final int BY_HASH = 8;
+    static final int READ_IF_RETRIEVED = 8;
 
     private static final int CHUNK_BITS = 13;
     private static final int GENERATIONS = 15;

@@ -96,6 +96,9 @@ public final class Tracker implements Facts {
         boolean retrieved = (mark & Barrier.RETRIEVED_YOUNG) != 0;
         if (layout.markOffset > 0) {
             UNSAFE.putInt(object, layout.markOffset, records.markOf(slot));
+            if (!layout.showsEveryAccess) {
+                System.identityHashCode(object); // the barrier passes over retrievals of objects that have none
+            }
         } else {
             long key = HashedSlots.keyOf(object);
             hashed.add(key, slot);
@@ -104,7 +107,7 @@ public final class Tracker implements Facts {
             retrieved = retrievedYoung.length > 0 && retrievedYoung[cellOf(key, YOUNG_MASK)];
         }
         Memory.putInt(record + Records.SITE, site);
-        Records.set(record, Records.BY_HASH, layout.markOffset < 0);
+        Records.set(record, Records.READ_IF_RETRIEVED, !layout.showsEveryAccess);
         Records.set(record, Records.EVER_RETRIEVED, retrieved);
         return slot;
     }

@@ -1,0 +1,45 @@
+package corpus.healthy;
+
+import corpus.Order;
+import corpus.Pace;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Queue;
+
+/** Containers that look wrong at any one moment. */
+public final class AtRest {
+    /** Its size is that of a side, so nothing lies beyond it. */
+    private static final class Board {
+        private final int size = 8;
+        private final Order[] cells = new Order[size * size];
+    }
+
+    private static final class Connection {
+        private final Queue<Order> outbox = new ArrayDeque<>();
+    }
+
+    public static long board() {
+        Board board = new Board();
+        Arrays.setAll(board.cells, Order::new);
+        long total = 0;
+        for (int round = 0; round < Pace.ROUNDS; round++) {
+            total += board.cells[round % board.size].totalCents();
+            Pace.sleep();
+        }
+        return total;
+    }
+
+    public static long drainedQueues() {
+        Connection[] connections = new Connection[64];
+        Arrays.setAll(connections, index -> new Connection());
+        long total = 0;
+        for (int round = 0; round < Pace.ROUNDS; round++) {
+            for (Connection connection : connections) {
+                connection.outbox.add(new Order(round));
+                total += connection.outbox.remove().totalCents();
+            }
+            Pace.sleep();
+        }
+        return total;
+    }
+}
