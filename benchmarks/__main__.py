@@ -1,24 +1,34 @@
 """`make bench`: prints the tables of docs/benchmarks.md."""
 
+from pathlib import Path
+
 import click
 
-from benchmarks import accuracy, amplifiers, heap, launch, ledger, steady, verdicts, workloads
+from benchmarks import accuracy, amplifiers, dacapo, heap, launch, ledger, steady, verdicts, workloads
 
-_SUITES = ("heap", "ledger", "accuracy", "launch", "steady", "amplifiers", "scans", "verdicts", "sweep")
+_SUITES = ("heap", "ledger", "accuracy", "launch", "steady", "amplifiers", "scans", "verdicts")
+_ON_REQUEST = ("sweep", "dacapo")
 _SETUPS = [setup.name for setup in (*heap.SETUPS, *ledger.SETUPS, *amplifiers.SETUPS)]
 
 
 @click.command()
-@click.argument("suites", nargs=-1, type=click.Choice(_SUITES))
+@click.argument("suites", nargs=-1, type=click.Choice(_SUITES + _ON_REQUEST))
 @click.option("--java", default="java", show_default=True, help="The JVM to measure.")
 @click.option("--rounds", default=3, show_default=True, type=click.IntRange(1))
 @click.option("--workload", "names", multiple=True, type=click.Choice(workloads.NAMES), help="Only these.")
 @click.option("--only", multiple=True, type=click.Choice(_SETUPS), help="Only these set-ups, beside the default JVM.")
 @click.option("--collector", default="G1", show_default=True, help="For `verdicts`: G1, Parallel or Serial.")
+@click.option("--jars", type=Path, default=".", help="For `dacapo`: the folder with antlr.jar, antlr-deps.jar, ...")
 def main(
-    suites: tuple[str, ...], java: str, rounds: int, names: tuple[str, ...], only: tuple[str, ...], collector: str
+    suites: tuple[str, ...],
+    java: str,
+    rounds: int,
+    names: tuple[str, ...],
+    only: tuple[str, ...],
+    collector: str,
+    jars: Path,
 ) -> None:
-    """Run the named suites, or all but `sweep`. Keep the machine otherwise idle."""
+    """Run the named suites, or all but `sweep` and `dacapo`. Keep the machine otherwise idle."""
     chosen = names or workloads.NAMES
     heap_setups = [setup for setup in heap.SETUPS if not only or setup.name in only]
     ledger_setups = [setup for setup in ledger.SETUPS if not only or setup.name in only]
@@ -33,8 +43,9 @@ def main(
         "scans": lambda: amplifiers.scan_time(java),
         "verdicts": lambda: verdicts.run(java, collector, rounds),
         "sweep": lambda: heap.run(java, chosen, heap.sweep_setups(), rounds),
+        "dacapo": lambda: dacapo.run(java, jars, rounds),
     }
-    for suite in suites or _SUITES[:-1]:
+    for suite in suites or _SUITES:
         try:
             print(f"## {suite}\n\n{runners[suite]()}", flush=True)
         except workloads.WorkloadError as error:

@@ -9,13 +9,15 @@ import subprocess
 import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from benchmarks import workloads
 from benchmarks.runner import Setup
+from jheft.record.runfile import read_run
 
 
 def cpu_seconds(java: str, workload: str, setups: Sequence[Setup]) -> dict[str, float]:
-    """Of each whole command, so for jheft with its controller."""
+    """Of each JVM. The controller's, which goes by the clock, is left out: the `heap` suite reports it."""
     with ThreadPoolExecutor(len(setups)) as pool:
         results = list(pool.map(_run, [setup.command(java, workload) for setup in setups]))
     if len({checksum for checksum, _ in results}) > 1:
@@ -29,6 +31,9 @@ def _run(command: Sequence[str]) -> tuple[str, float]:
         _, process.returncode, usage = os.wait4(process.pid, 0)
         output.seek(0)
         printed = output.read()
-    if process.returncode:
-        raise workloads.WorkloadError(f"{command} failed:\n{printed}")
-    return workloads.parse_result(printed).checksum, usage.ru_utime + usage.ru_stime
+        if process.returncode:
+            raise workloads.WorkloadError(f"{command} failed:\n{printed}")
+        run_file = Path(folder, "run.json")
+        controller = read_run(run_file).controller if run_file.exists() else None
+    seconds = usage.ru_utime + usage.ru_stime - (controller.cpu_seconds if controller else 0)
+    return workloads.parse_result(printed).checksum, seconds

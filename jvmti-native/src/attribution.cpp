@@ -10,7 +10,7 @@ namespace {
 constexpr size_t kCacheEntries = 32768;
 
 // The owner is usually near the top, and every frame fetched costs time.
-constexpr jint kFirstFrames = 4;
+constexpr jint kFirstFrames = 2;
 constexpr jint kFrameGrowth = 4;
 constexpr jint kDeepestFrame = 20000;
 
