@@ -80,10 +80,11 @@ std::optional<ClassFile> ClassFile::parse(std::string_view bytes) {
     }
   }
   file.fields_end_ = in.at;
+  file.methods_ = in.number(2);
   return in.failed ? std::nullopt : std::optional(file);
 }
 
-bool ClassFile::can_have_instances() const { return (access_ & kInterfaceOrModule) == 0; }
+bool ClassFile::can_have_instances() const { return (access_ & kInterfaceOrModule) == 0 && methods_ > 0; }
 
 bool ClassFile::declares(std::string_view field) const {
   return std::find(fields_.begin(), fields_.end(), field) != fields_.end();

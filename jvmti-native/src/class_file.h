@@ -24,7 +24,7 @@ class ClassFile {
  private:
   std::string_view bytes_, name_, super_name_;
   std::vector<std::string_view> fields_;
-  size_t constants_ = 0, access_ = 0;
+  size_t constants_ = 0, access_ = 0, methods_ = 0;
   size_t constants_end_ = 0, fields_start_ = 0, fields_end_ = 0;
 };
 

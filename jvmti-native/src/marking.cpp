@@ -12,6 +12,9 @@ constexpr std::string_view kJdkPackages[] = {
     "java/", "javax/", "jdk/", "sun/", "com/sun/", "org/w3c/", "org/xml/", "org/ietf/", "org/jcp/", "netscape/",
 };
 constexpr std::string_view kAgentPackages[] = {"jheft/agent/", "jheft/shaded/", "jheft/isl/", "jheft/premain/"};
+// Some libraries learn the offsets of a JDK class's fields from a look-alike, and then write there with Unsafe. A mark
+// would shift them. Byte Buddy's look-alike, under whatever name it is shaded, has no constructor and so takes none.
+constexpr std::string_view kLookAlikes[] = {"lombok/permit/"};
 // Boxed numbers are left out: HotSpot assumes that all keep their value at one offset.
 constexpr std::string_view kText[] = {
     "java/lang/String", "java/lang/AbstractStringBuilder", "java/lang/StringBuilder", "java/lang/StringBuffer",
@@ -40,6 +43,7 @@ std::vector<std::string_view> fields_for(const ClassFile& file) {
 bool is_jdk_name(std::string_view name) { return starts_with_any(name, kJdkPackages); }
 
 bool has_mark(std::string_view name) {
+  if (starts_with_any(name, kLookAlikes)) return false;
   if (!is_jdk_name(name)) return !name.empty() && name[0] != '[' && !starts_with_any(name, kAgentPackages);
   return is_jdk_collection(name) || std::find(std::begin(kText), std::end(kText), name) != std::end(kText);
 }

@@ -70,7 +70,7 @@ def test_a_steady_noisy_load_settles_near_the_ideal(seed):
     target = model.run(600, live, pressure)
     late = [decision for decision in model.decisions if decision.time > 60]
     assert sum(first.action != second.action for first, second in pairwise(late)) <= 2
-    assert target == pytest.approx(live + ideal_headroom(pressure, live + OUTSIDE, 4), rel=0.35)
+    assert target == pytest.approx(live + ideal_headroom(pressure, live + OUTSIDE, Balanced().marginal_yield), rel=0.35)
 
 
 def test_it_follows_a_change_of_phase_both_ways():

@@ -17,7 +17,7 @@ class Matrix(Struct, frozen=True):
 class Balanced(Struct, frozen=True):
     """Give up memory while 1% of time still buys `marginal_yield`% of it."""
 
-    marginal_yield: float = 6.0
+    marginal_yield: float = 5.0
 
 
 class HeapPolicy(Struct, frozen=True):

@@ -6,7 +6,7 @@ One empty list is how Java is written. It takes many under one field, for a good
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from jheft.amplify.judge.evidence import Evidence
+from jheft.amplify.judge.evidence import Evidence, lineage
 from jheft.amplify.judge.findings import finding_at
 from jheft.amplify.scans import Node
 from jheft.record.model import Finding
@@ -59,7 +59,7 @@ def _lasting(evidence: Evidence) -> Iterator[tuple[Node, int]]:
     """With the scan at which most were wasteful: a test's containers are gone once the next test runs."""
     for node in evidence.amplified_nodes():
         last = _last_standing(evidence, node)
-        if last is None:
+        if last is None or _is_the_jdks_own(evidence, node, last):
             continue
         standing = [evidence.standing(node, at) for at in range(last + 1)]
         first = next(at for at, count in enumerate(standing) if count)
@@ -71,6 +71,12 @@ def _lasting(evidence: Evidence) -> Iterator[tuple[Node, int]]:
             and evidence.amplified(node)[-1].refuted <= standing[scan]
         ):
             yield node, scan
+
+
+def _is_the_jdks_own(evidence: Evidence, node: Node, scan: int) -> bool:
+    """Such as a map inside each certificate, which nobody can change."""
+    field = next((step for step in reversed(lineage(node)) if step.kind == "field"), None)
+    return field is not None and field.owner.origin == "jdk" and not evidence.amplified(node)[scan].site
 
 
 def _stays_unread(evidence: Evidence, node: Node, scan: int) -> bool:

@@ -80,6 +80,7 @@ public final class Main {
             case "read-by-caller" -> HandedOn.toTheCaller();
             case "read-by-jdk" -> HandedOn.toTheJdk();
             case "read-by-hook" -> HandedOn.toAShutdownHook();
+            case "loggers" -> AtRest.loggers();
             case "board" -> AtRest.board();
             case "drained-queues" -> AtRest.drainedQueues();
             case "lazy-tables" -> LazyTables.run();

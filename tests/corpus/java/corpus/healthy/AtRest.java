@@ -5,6 +5,7 @@ import corpus.Pace;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Queue;
+import java.util.logging.Logger;
 
 /** Containers that look wrong at any one moment. */
 public final class AtRest {
@@ -24,6 +25,18 @@ public final class AtRest {
         long total = 0;
         for (int round = 0; round < Pace.ROUNDS; round++) {
             total += board.cells[round % board.size].totalCents();
+            Pace.sleep();
+        }
+        return total;
+    }
+
+    /** Each has an empty list inside, which is the JDK's business. */
+    public static long loggers() {
+        Logger[] loggers = new Logger[100];
+        Arrays.setAll(loggers, index -> Logger.getAnonymousLogger());
+        long total = 0;
+        for (int round = 0; round < Pace.ROUNDS; round++) {
+            total += loggers[round % loggers.length].getHandlers().length;
             Pace.sleep();
         }
         return total;

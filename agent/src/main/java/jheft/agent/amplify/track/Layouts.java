@@ -219,7 +219,8 @@ public final class Layouts {
     private void addSlots(Class<?> declaring, Layout layout, List<Layout.Slot> slots) {
         Layout owner = of(declaring);
         List<Field> declared = Field.declaredBy(declaring, false);
-        boolean remote = owner.origin == Origin.FRAMEWORK;
+        // A cleaner's list leads from any open stream to all the others.
+        boolean remote = owner.origin == Origin.FRAMEWORK || owner.name.startsWith("jdk.internal.ref.");
         for (Class<?> each = declaring; each != null && owner.origin == Origin.JDK; each = each.getSuperclass()) {
             remote |= REMOTE.contains(each);
         }
