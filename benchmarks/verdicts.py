@@ -20,7 +20,7 @@ def run(java: str, collector: str, rounds: int) -> str:
     sys.path.insert(0, str(_TESTS))
     corpus = import_module("corpus.cases")
     wrong: Counter[str] = Counter()
-    with tempfile.TemporaryDirectory() as classes, ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+    with tempfile.TemporaryDirectory() as classes, ThreadPoolExecutor(len(os.sched_getaffinity(0)) + 1) as pool:
         subprocess.run(["javac", "--release", "17", "-d", classes, *corpus.SOURCES.rglob("*.java")], check=True)
 
         def judge(index: int) -> None:

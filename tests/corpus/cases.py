@@ -69,6 +69,7 @@ LOOK_ALIKES = [
     Case("read-by-jdk"),
     Case("read-by-hook"),
     Case("board"),
+    Case("few-contexts"),
     Case("loggers"),
     Case("drained-queues"),
     Case("lazy-tables"),

@@ -15,6 +15,7 @@ _SCANS_TO_A_PENALTY = 3
 # New objects have yet to earn a penalty, so even in a pure leak only 60% of the gain has one; less if scans are rare.
 _LEAST_UNUSED_SHARE, _LEAST_UNUSED_SHARE_OF_OLD = 0.3, 0.5
 _MOST_DROP = 0.25
+_MORE_HOLDERS, _SAME_SHARE = 1.5, 1.25
 _LEAST_STALE_BYTES = 256 * 1024
 _LEAST_STALE_SHARE = 0.01
 _CAVEAT = "A cache that is still filling when the run ends looks the same."
@@ -46,12 +47,27 @@ def _growing(evidence: Evidence, node: Node, growth: Growth) -> Iterator[Finding
     if not evidence.is_the_applications(node, count.object_class, count.site):
         return
     judged, growth = _payload(evidence, node, growth)
-    if _is_unused(evidence, judged, growth):
+    if _follows_its_holders(evidence, node, growth):
+        yield finding_at(evidence, node, growth.last, kind="growing", says="growing with the few objects that hold it")
+    elif _is_unused(evidence, judged, growth):
         says = "never used again and still growing"
         finding = finding_at(evidence, node, growth.last, kind="leak", says=says, penalised=[*subtree(node)])
         yield replace(_about(evidence, finding, judged, growth.last), caveat=_CAVEAT)
     else:
         yield finding_at(evidence, node, growth.last, kind="growing", says="still growing, but used")
+
+
+def _follows_its_holders(evidence: Evidence, node: Node, growth: Growth) -> bool:
+    """As the beans do when each test class starts another application context. No one holder has grown."""
+    counts = evidence.counts(node)
+    for above in lineage(node)[:-1]:
+        holders = evidence.counts(above)
+        scans = [at for at in range(growth.first, growth.last + 1) if holders[at].objects]
+        if scans and holders[scans[-1]].objects >= _MORE_HOLDERS * holders[scans[0]].objects:
+            shares = [counts[at].objects / holders[at].objects for at in scans]
+            if shares[-1] <= _SAME_SHARE * max(shares[: (len(shares) + 1) // 2]):
+                return True
+    return False
 
 
 def _payload(evidence: Evidence, node: Node, growth: Growth) -> tuple[Node, Growth]:
@@ -86,7 +102,8 @@ def _is_unused(evidence: Evidence, node: Node, growth: Growth) -> bool:
     old_enough = min(counts[max(0, growth.last - _SCANS_TO_A_PENALTY) : growth.last + 1])
     old_gain = old_enough - min(counts[max(0, growth.first - _SCANS_TO_A_PENALTY) : growth.last + 1])
     least = max(3, min(_LEAST_UNUSED_SHARE * growth.gain, _LEAST_UNUSED_SHARE_OF_OLD * old_gain))
-    return unused_gain >= least and series[-1].refuted <= standing and not flushed
+    # A penalty beyond the old gain was earned elsewhere, by objects that have only moved here.
+    return min(unused_gain, old_gain) >= least and series[-1].refuted <= standing and not flushed
 
 
 def _popped(evidence: Evidence, node: Node) -> Finding | None:

@@ -81,6 +81,7 @@ public final class Main {
             case "read-by-jdk" -> HandedOn.toTheJdk();
             case "read-by-hook" -> HandedOn.toAShutdownHook();
             case "loggers" -> AtRest.loggers();
+            case "few-contexts" -> AtRest.contexts();
             case "board" -> AtRest.board();
             case "drained-queues" -> AtRest.drainedQueues();
             case "lazy-tables" -> LazyTables.run();

@@ -3,7 +3,9 @@ package corpus.healthy;
 import corpus.Order;
 import corpus.Pace;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Queue;
 import java.util.logging.Logger;
 
@@ -17,6 +19,9 @@ public final class AtRest {
 
     private static final class Connection {
         private final Queue<Order> outbox = new ArrayDeque<>();
+    }
+
+    private record Context(List<Order> beans) {
     }
 
     public static long board() {
@@ -40,6 +45,19 @@ public final class AtRest {
             Pace.sleep();
         }
         return total;
+    }
+
+    /** A few large contexts, as a test framework caches them. What each holds does not grow. */
+    public static long contexts() {
+        List<Context> contexts = new ArrayList<>();
+        for (int round = 0; round < Pace.ROUNDS; round++) {
+            if (round % 25 == 0) {
+                contexts.add(new Context(new ArrayList<>()));
+            }
+            contexts.get(round / 25).beans().add(new Order(round));
+            Pace.sleep();
+        }
+        return contexts.size();
     }
 
     public static long drainedQueues() {

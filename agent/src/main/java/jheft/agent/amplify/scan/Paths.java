@@ -10,8 +10,10 @@ import jheft.agent.amplify.track.Edge;
  * A step that repeats leads back to where it first led, so a list or tree of any size takes a few nodes.
  */
 final class Paths {
-    private static final int MOST_NODES = 40_000;
-    private static final int DEEPEST = 24;
+    /** A node takes about 200 bytes, so these fill a fortieth of the heap at most, unless it is small. */
+    private static final long MOST_NODES =
+            Math.max(40_000, Math.min(500_000, Runtime.getRuntime().maxMemory() / 8192));
+    private static final int DEEPEST = 32;
 
     /** What the JVM, the JDK's machinery and test frameworks hold. It counts as live, but is in no finding. */
     final Node ignored;

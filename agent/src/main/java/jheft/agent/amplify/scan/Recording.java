@@ -74,9 +74,10 @@ final class Recording {
         sites = list();
         StringJoiner rows = list();
         toldRows = Arrays.copyOf(toldRows, census.paths.count());
-        for (int id = 0; id < toldRows.length; id++) {
+        // Children first: the judge also needs the counts of all that lie above a node that matters.
+        for (int id = toldRows.length - 1; id >= 0; id--) {
             Node node = census.paths.byId(id);
-            if (node.edge != null && (toldRows[id] != 0 || matters(node))) {
+            if (node.edge != null && (toldNodes.get(id) || matters(node))) {
                 addRow(node, rows);
             }
         }
