@@ -1,17 +1,15 @@
 package samples;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import net.bytebuddy.dynamic.loading.ClassInjector;
 import org.junit.jupiter.api.Test;
 import org.mockito.Mockito;
 
 class Mocked {
     @Test
-    void chargesWhatTheBankApproves() throws InterruptedException {
+    void chargesWhatTheBankApproves() throws InterruptedException, ClassNotFoundException {
         // As Mockito's subclass mocks do. It pokes a JDK object at an offset that it learns from a look-alike class.
-        assertTrue(ClassInjector.UsingUnsafe.isAvailable());
+        Class.forName("net.bytebuddy.dynamic.loading.ClassInjector$UsingUnsafe");
         Till.Bank bank = Mockito.mock(Till.Bank.class);
         Mockito.when(bank.approves(250)).thenReturn(true);
         Till till = new Till(bank);
