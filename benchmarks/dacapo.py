@@ -14,7 +14,7 @@ from benchmarks.workloads import WorkloadError
 # Those that still pass on JDK 17 and 25 without jheft, at the largest size up to the default at which they do.
 _SIZES = {"antlr": "default", "chart": "default", "hsqldb": "default", "pmd": "default", "xalan": "default"}
 _SIZES |= {"jython": "small"}
-_ITERATIONS = 10
+_ITERATIONS = 5
 
 
 def run(java: str, jars: Path, rounds: int) -> str:

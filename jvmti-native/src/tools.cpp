@@ -9,7 +9,7 @@ constexpr std::string_view kBuildTools[] = {
     "org.codehaus.plexus.classworlds.launcher.", "org.apache.maven.wrapper.", "org.mvndaemon.",
     "org.gradle.launcher.", "org.gradle.wrapper.", "org.jetbrains.kotlin.daemon.",
     "gradle-wrapper.jar", "gradle-launcher-", "gradle-gradle-cli-main-",
-    "net.bytebuddy.agent.Attacher",  # Mockito starts it to attach to the test's JVM
+    "net.bytebuddy.agent.Attacher",  // Mockito starts it to attach to the test's JVM
 };
 constexpr std::string_view kJdkModulesThatRunApplications[] = {
     "jdk.httpserver/", "jdk.compiler/com.sun.tools.javac.launcher.",

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from support import jvms
 
-_TWO_AT_A_TIME = ("xargs", "--arg-file=programs", "--delimiter=\\n", "--max-args=1", "--max-procs=2", "sh", "-c")
+_SEVERAL_AT_A_TIME = ("xargs", "--arg-file=programs", "--delimiter=\\n", "--max-args=1", "--max-procs=3", "sh", "-c")
 
 
 class Batch:
@@ -17,7 +17,7 @@ class Batch:
             (folder / name).mkdir()
         lines = [f"cd {shlex.quote(name)} && exec {shlex.join(command)} >out\n" for name, command in commands.items()]
         (folder / "programs").write_text("".join(lines))
-        self.finished = jvms.jheft(folder, "amplify", "-o", "run.json", *options, "--", *_TWO_AT_A_TIME)
+        self.finished = jvms.jheft(folder, "amplify", "-o", "run.json", *options, "--", *_SEVERAL_AT_A_TIME)
         assert self.finished.run, self.finished.err
 
     def jvm(self, name):

@@ -14,6 +14,7 @@ from support.installs import ROOT, bundled_in, committed_copy, environment_witho
 
 CARRIED = {
     "jheft.jar",
+    "jheft-junit.jar",
     "libjheft.so",
     "uplot.min.js",
     "uplot.min.css",
@@ -97,7 +98,7 @@ def test_jar_can_clash_with_nothing_and_never_starts_logging(jar):
     assert [name for name, content in jar.items() if name.endswith(".class") and forbidden.search(content)] == []
 
 
-def test_library_needs_only_glibc_and_exports_only_its_entry_point(venv):
+def test_library_needs_only_glibc_and_exports_only_its_entry_points(venv):
     require("readelf", "nm")
     library = bundled_in(venv) / "libjheft.so"
     dynamic = succeed("readelf", "--dynamic", library)
@@ -105,7 +106,7 @@ def test_library_needs_only_glibc_and_exports_only_its_entry_point(venv):
     needed = re.findall(r"\(NEEDED\).*\[(.+)\]", dynamic)
     assert "libc.so.6" in needed
     assert [name for name in needed if not re.match(r"lib(c|m|dl|pthread|rt)\.so|ld-linux", name)] == []
-    assert succeed("nm", "--dynamic", "--defined-only", library).split()[2::3] == ["JNI_OnLoad"]
+    assert succeed("nm", "--dynamic", "--defined-only", library).split()[2::3] == ["Agent_OnLoad", "JNI_OnLoad"]
 
 
 def test_demo_runs_from_the_wheel_without_build_tools(venv, without_build_tools, tmp_path):
