@@ -9,10 +9,10 @@ import jheft.agent.amplify.Origin;
 /** Recognises a home-made container by an int field whose name says how much of an array is in use. */
 final class SizeFields {
     private static final Set<String> SIZES = Set.of("size", "count", "n", "length", "len", "used", "depth", "fill",
-            "filled", "elementcount", "numelements", "firstfree");
+            "filled", "elementcount", "numelements");
     private static final Set<String> TOPS = Set.of("top", "sp", "tos", "stackpointer");
     private static final Set<String> POSITIONS = Set.of("pos", "position", "end", "limit", "offset", "index", "next",
-            "cursor", "head", "tail", "first", "last", "start", "front", "rear", "written");
+            "cursor", "head", "tail", "first", "last", "start", "front", "rear", "written", "firstfree");
 
     private SizeFields() {
     }
